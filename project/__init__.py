@@ -1,0 +1,1 @@
+"""An example site. It is not part of the installed package."""
