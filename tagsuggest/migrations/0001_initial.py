@@ -1,0 +1,221 @@
+import django.db.models.deletion
+import django.utils.timezone
+from django.conf import settings
+from django.db import migrations, models
+
+import tagsuggest.models.base
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Part",
+            fields=[
+                ("checksum", models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ("format_version", models.PositiveSmallIntegerField()),
+                ("size", models.BigIntegerField()),
+                ("created", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="Resource",
+            fields=[
+                ("id", models.BigIntegerField(primary_key=True, serialize=False)),
+                ("key", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tag",
+            fields=[
+                ("id", models.BigIntegerField(primary_key=True, serialize=False)),
+                ("key", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Change",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("scope", tagsuggest.models.base.ScopeField(default="default", max_length=100)),
+                (
+                    "token",
+                    models.BigIntegerField(
+                        help_text="Random, since ids can commit out of order, roll back and be reused."
+                    ),
+                ),
+                ("source", models.BigIntegerField()),
+                ("owner", models.BigIntegerField()),
+            ],
+            options={
+                "default_permissions": (),
+                "indexes": [models.Index(fields=["scope", "id", "token"], name="tagsuggest_change_scope")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Post",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("scope", tagsuggest.models.base.ScopeField(default="default", max_length=100)),
+                (
+                    "source",
+                    models.BigIntegerField(
+                        editable=False,
+                        help_text="A hash of the scope and either the host's object or the owner and URL.",
+                        unique=True,
+                    ),
+                ),
+                (
+                    "object_id",
+                    models.CharField(blank=True, editable=False, help_text="Set for a host's object.", max_length=255),
+                ),
+                ("url", models.TextField(blank=True, verbose_name="URL")),
+                ("title", models.TextField(blank=True)),
+                ("description", models.TextField(blank=True)),
+                ("notes", models.TextField(blank=True, help_text="Private, even on a public post.")),
+                ("public", models.BooleanField(default=False)),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("modified", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                (
+                    "digest",
+                    models.BinaryField(
+                        default=b"", help_text="A cache of the post as the index holds it. May be empty."
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        blank=True,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tagsuggest_posts",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "resource",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="posts",
+                        to="tagsuggest.resource",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Snapshot",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("scope", tagsuggest.models.base.ScopeField(default="default", max_length=100)),
+                ("number", models.PositiveIntegerField()),
+                ("parts", models.JSONField(default=dict, help_text="Each part's name and checksum.")),
+                ("info", models.JSONField(default=dict, help_text="What training recorded about the models.")),
+                ("created", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "verbose_name": "version",
+                "constraints": [models.UniqueConstraint(fields=("scope", "number"), name="tagsuggest_one_snapshot")],
+            },
+        ),
+        migrations.CreateModel(
+            name="PostTag",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("spelling", models.CharField(max_length=200)),
+                ("position", models.PositiveSmallIntegerField(default=0)),
+                ("hidden", models.BooleanField(default=False, help_text="Private, even on a public post.")),
+                (
+                    "chosen",
+                    models.BooleanField(
+                        default=True, help_text="A person chose it. Nothing is learned from the others."
+                    ),
+                ),
+                (
+                    "post",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="links",
+                        to="tagsuggest.post",
+                    ),
+                ),
+                (
+                    "tag",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="links",
+                        to="tagsuggest.tag",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["position"],
+            },
+        ),
+        migrations.CreateModel(
+            name="TagRule",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("scope", tagsuggest.models.base.ScopeField(default="default", max_length=100)),
+                ("spelling", models.CharField(max_length=200, verbose_name="tag")),
+                ("replacement", models.CharField(blank=True, help_text="Suggested in its place.", max_length=200)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Empty for a rule that holds for everyone.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tagsuggest_rules",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Chunk",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                ("data", models.BinaryField()),
+                (
+                    "part",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="chunks",
+                        to="tagsuggest.part",
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+                "constraints": [models.UniqueConstraint(fields=("part", "number"), name="tagsuggest_one_chunk")],
+            },
+        ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(fields=["owner", "scope", "created"], name="tagsuggest_post_owner"),
+        ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(fields=["scope", "public"], name="tagsuggest_post_scope"),
+        ),
+        migrations.AddConstraint(
+            model_name="posttag",
+            constraint=models.UniqueConstraint(fields=("post", "tag"), name="tagsuggest_one_link"),
+        ),
+    ]
