@@ -1,0 +1,1 @@
+"""Recommenders from the literature, which the evaluation compares our methods with. They serve no request."""
