@@ -1,0 +1,49 @@
+"""BibTeX, as from BibSonomy, Zotero or JabRef. An entry's keywords are its tags."""
+
+import re
+from collections.abc import Iterator
+
+from tagsuggest.formats.records import RawEntry
+
+OPENING = re.compile(r"^[ \t]*+@\w+\s*+[{(]", re.MULTILINE)
+# The fields in which BibSonomy, BibDesk and JabRef say when an entry was added. Its `year` is another matter.
+DATE_FIELDS = ("added-at", "date-added", "creationdate", "timestamp", "urldate")
+NOTE_FIELDS = ("description", "annote", "annotation", "comment", "note")
+
+
+def read(text: str) -> Iterator[RawEntry]:
+    import bibtexparser
+    from bibtexparser.model import DuplicateBlockKeyBlock, Entry, ParsingFailedBlock
+
+    for block in bibtexparser.parse_string(text).blocks:
+        where = f"line {(block.start_line or 0) + 1}"
+        if isinstance(block, DuplicateBlockKeyBlock):
+            # Two works can share a citation key. The parser leaves the second half read, so give it a turn alone.
+            block = bibtexparser.parse_string(block.raw or "").blocks[0]
+        if isinstance(block, Entry):
+            yield _entry(block.key, {field.key.lower(): str(field.value) for field in block.fields}, where)
+        elif isinstance(block, ParsingFailedBlock):
+            yield RawEntry(where, fault="not valid BibTeX: look for an unclosed brace or a repeated field")
+
+
+def _entry(key: str, fields: dict[str, str], where: str) -> RawEntry:
+    from tagsuggest.formats.latex import plain_text
+
+    return RawEntry(
+        where,
+        url=_address(key, fields),
+        title=plain_text(fields.get("title", "")),
+        description=plain_text(fields.get("abstract", "")),
+        notes="\n\n".join(plain_text(fields[name]) for name in NOTE_FIELDS if name in fields),
+        tags=plain_text(fields.get("keywords") or fields.get("keyword") or fields.get("tags", "")),
+        time=next((fields[name] for name in DATE_FIELDS if name in fields), ""),
+    )
+
+
+def _address(key: str, fields: dict[str, str]) -> str:
+    url, doi = (re.sub(r"\\url|\\(?=[_%&#~$])|[{}]", "", fields.get(name, "")).strip() for name in ("url", "doi"))
+    if url:
+        return url
+    if doi:
+        return "https://doi.org/" + re.sub(r"^(https?://(dx\.)?doi\.org/|doi:\s*)", "", doi, flags=re.IGNORECASE)
+    return f"bibtex:{key}" if key else ""

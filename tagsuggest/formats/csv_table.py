@@ -1,0 +1,86 @@
+"""Any CSV whose header names a URL column: Pocket, Raindrop, Diigo, Instapaper, ours, or a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+from typing import TYPE_CHECKING
+
+from tagsuggest.formats.fields import KNOWN_NAMES, entry_from, fold, has_url
+from tagsuggest.formats.records import MAX_FILE_BYTES, FileRefused, RawEntry, Report
+
+if TYPE_CHECKING:
+    from _csv import Reader
+
+DELIMITERS = ",;\t|"
+HEADER_WITHIN_LINES = 30
+# Columns that give away a service whose tags may hold spaces: Raindrop, Diigo and Instapaper.
+COMMA_TAG_COLUMNS = {"excerpt", "cover", "annotations", "selection"}
+# Columns of those services and of Pocket that hold nothing a post could keep.
+UNWANTED_COLUMNS = {"", "id", "cover", "favorite", "status", "cursor", "meta", "hash", "toread"}
+# A spreadsheet would run a cell that starts like this, so our export puts an apostrophe before it.
+FORMULA_START = r"'*\s*[=+\-@＝＋－＠]|'*[\t\r\n]"
+
+
+@dataclass(frozen=True)
+class Header:
+    line: int
+    delimiter: str
+    names: list[str]
+
+    @property
+    def is_all_names(self) -> bool:
+        return not any("://" in name for name in self.names)
+
+
+def find_header(text: str) -> Header | None:
+    """Of the opening lines that name a URL column, the one that names most fields. Above it is a title or the like."""
+    readings = (
+        Header(number, delimiter, next(_rows([line], delimiter, strict=False), []))
+        for number, line in enumerate(text[:50_000].split("\n")[:HEADER_WITHIN_LINES], start=1)
+        for delimiter in DELIMITERS
+    )
+    return max(
+        (header for header in readings if has_url(header.names)),
+        key=lambda header: (len(KNOWN_NAMES.intersection(map(fold, header.names))), header.is_all_names),
+        default=None,
+    )
+
+
+def read(text: str, header: Header, report: Report) -> Iterator[RawEntry]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
+    names = [fold(name) for name in header.names]
+    for column, name in enumerate(names):
+        if name not in UNWANTED_COLUMNS and (name not in KNOWN_NAMES or names.index(name) < column):
+            report.remarks["columns not read"].add(f"column {column + 1}", header.names[column])
+    rows = _rows(islice(io.StringIO(text), header.line, None), header.delimiter, strict=True)
+    line = header.line + 1
+    try:
+        for row in rows:
+            if any(map(str.strip, row)):
+                yield _entry(names, row, f"line {line}")
+            line = header.line + rows.line_num + 1
+    except csv.Error as error:
+        raise FileRefused(f"The row on line {line} has a stray or unclosed quote ({error}). Correct it.") from None
+
+
+def _rows(lines: Iterable[str], delimiter: str, *, strict: bool) -> "Reader":
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def _entry(names: list[str], row: list[str], where: str) -> RawEntry:
+    if any(map(str.strip, row[len(names) :])):
+        return RawEntry(where, fault="more cells than the header has: put quotes around text that holds the delimiter")
+    if "hiddentags" in names:
+        row = [cell[1:] if cell.startswith("'") and re.match(FORMULA_START, cell[1:]) else cell for cell in row]
+    values: dict[str, str] = {}
+    for name, cell in zip_longest(names, row[: len(names)], fillvalue=""):
+        values.setdefault(name, cell)
+    entry = entry_from(values, where)
+    if "hiddentags" in values or not COMMA_TAG_COLUMNS.isdisjoint(values):
+        entry.tag_separator = ","
+    elif "timeadded" in values:
+        entry.tag_separator = "|"
+    return entry

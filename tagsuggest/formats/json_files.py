@@ -1,0 +1,74 @@
+"""JSON Lines, and the JSON of Firefox, Pinboard, Delicious and wallabag."""
+
+import io
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from tagsuggest.formats import firefox, wallabag
+from tagsuggest.formats.fields import entry_from, has_url
+from tagsuggest.formats.records import FileRefused, RawEntry
+
+LIST_KEYS = ("posts", "bookmarks", "entries", "items", "links", "results")
+
+
+def recognises_lines(text: str) -> bool:
+    """Whether the file has one object a line. A second line decides it even if the first is damaged."""
+    if re.match(r"\s*\{[^\n]*[^\s,\[{][^\S\n]*\n\s*\{", text):
+        return True
+    if not re.match(r'\s*\{(?![^\n]*"(children|posts)")', text):
+        return False
+    try:
+        return has_url(json.loads(text.lstrip().partition("\n")[0]))
+    except (ValueError, RecursionError):
+        return False
+
+
+def read_lines(text: str) -> Iterator[RawEntry]:
+    for number, line in enumerate(io.StringIO(text), start=1):
+        if line.isspace():
+            continue
+        where = f"line {number}"
+        try:
+            item = json.loads(line, strict=False)
+        except ValueError:
+            yield RawEntry(where, fault="not valid JSON")
+            continue
+        entry = _entry(item, where)
+        if not entry.fault and "url" in item:
+            entry.user = "" if item.get("user") is None else str(item["user"])
+            entry.hidden_tags = entry.hidden_tags or ()
+        yield entry
+
+
+def read(text: str) -> Iterator[RawEntry]:
+    try:
+        document = json.loads(text, strict=False)
+    except ValueError as error:
+        raise FileRefused(f"The file is not valid JSON: {error}. Correct it there, or export it again.") from None
+    if isinstance(document, dict) and "children" in document:
+        yield from firefox.read(document)
+        return
+    for number, item in enumerate(_items(document), start=1):
+        yield _entry(item, f"entry {number}")
+
+
+def _items(document: Any) -> list[Any]:
+    if isinstance(document, list):
+        return document
+    for key in LIST_KEYS:
+        if isinstance(items := document.get(key), list):
+            return items
+    if has_url(document):
+        return [document]
+    raise FileRefused(f"This JSON has no list of bookmarks, either at the top or under {', '.join(LIST_KEYS)}.")
+
+
+def _entry(item: Any, where: str) -> RawEntry:
+    if not isinstance(item, dict):
+        return RawEntry(where, fault="not a JSON object")
+    entry = entry_from(item, where)
+    if not entry.description and isinstance(item.get("content"), str):
+        entry.description = wallabag.article_text(item["content"])
+    return entry

@@ -1,0 +1,147 @@
+"""Importing a bookmark file. An import only adds, so running one again, whole or after a failure, is harmless."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import IO, Any
+
+from django.contrib.auth import get_user_model
+from django.contrib.auth.hashers import make_password
+from django.core.exceptions import ValidationError
+from django.db import DataError, IntegrityError, router, transaction
+
+from tagsuggest.errors import InvalidInput
+from tagsuggest.formats.reading import read
+from tagsuggest.formats.records import Options, Record, Report, Tally, quote
+from tagsuggest.models import UNDATED, Post
+from tagsuggest.models.base import DEFAULT_SCOPE, database
+from tagsuggest.services.cleaning import clean_scope
+from tagsuggest.services.import_rules import combine, merge, out_of_sight
+from tagsuggest.services.posts import Draft, chunked, save_drafts
+
+Batches = Sequence[list[int]]
+
+
+@dataclass
+class Summary:
+    """Every entry of the file is counted once: added, updated, unchanged, repeated or skipped."""
+
+    report: Report
+    dry_run: bool
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    repeated: int = 0
+    new_users: Tally = field(default_factory=Tally)
+
+    @property
+    def skipped(self) -> int:
+        return sum(tally.count for tally in self.report.skipped.values())
+
+
+def import_file(
+    file: IO[bytes],
+    *,
+    user: Any = None,
+    public: bool = False,
+    dry_run: bool = False,
+    options: Options | None = None,
+    scope: str = DEFAULT_SCOPE,
+    progress: Callable[[Batches], Iterable[list[int]]] = iter,
+) -> Summary:
+    """Import for a user or a user name, which overrides the names in a JSON Lines file. Each batch commits alone."""
+    clean_scope(scope)
+    records, report = read(file, options or Options())
+    summary = Summary(report, dry_run)
+    owners = _owners(records, user, summary)
+    by_source: dict[int, list[tuple[Record, Draft]]] = defaultdict(list)
+    for record in records:
+        try:
+            draft = _draft(record, owners[record.user], public, scope)
+        except InvalidInput as error:
+            report.skipped[f"its {error.field} is missing or past a limit"].add(record.where, record.url)
+        else:
+            by_source[draft.source].append((record, draft))
+    for sources in progress(list(chunked(by_source))):
+        with transaction.atomic(using=database()):
+            posts = Post.objects.using(database()).filter(source__in=sources).order_by("source")
+            stored = {post.source: Draft.of(post) for post in posts.select_for_update().prefetch_related("links")}
+            changes = [_change(by_source.pop(source), stored.get(source), summary) for source in sources]
+            if not dry_run:
+                save_drafts(filter(None, changes))
+    return summary
+
+
+def _owners(records: Sequence[Record], user: Any, summary: Summary) -> dict[str, Any]:
+    """For each user name in the file, the primary key of the user who gets those bookmarks."""
+    names = dict.fromkeys(record.user for record in records)
+    if user is not None:
+        return dict.fromkeys(names, _user_named(user, summary) if isinstance(user, str) else user.pk)
+    if list(names) == [""]:
+        raise InvalidInput("This file does not say whose bookmarks it holds. Name their owner.", "user")
+    with transaction.atomic(using=router.db_for_write(get_user_model())):
+        return {name: _user_named(name, summary) if name else None for name in names}
+
+
+def _user_named(name: str, summary: Summary) -> Any:
+    """The user's primary key, after creating them if need be. In a dry run a new user has only a stand-in."""
+    model: Any = get_user_model()
+    users = model._default_manager.using(router.db_for_write(model))
+    name = model.normalize_username(name)
+    longest = model._meta.get_field(model.USERNAME_FIELD).max_length or len(name)
+    if not (name.isprintable() and 0 < len(name) <= longest):
+        raise InvalidInput(f"{quote(name)} is no user name. Give one of 1 to {longest} printable characters.", "user")
+    identity = {model.USERNAME_FIELD: name}
+    try:
+        for pk in users.filter(**identity).values_list("pk", flat=True):
+            return pk
+        summary.new_users.add(name)
+        return f"new {name}" if summary.dry_run else users.create(**identity, password=make_password(None)).pk
+    except (DataError, IntegrityError, ValidationError) as error:
+        raise InvalidInput(f"The user {quote(name)} cannot be created ({error}). Create them first.", "user") from None
+
+
+def _draft(record: Record, owner: Any, public: bool, scope: str) -> Draft:
+    return Draft(
+        owner,
+        record.url,
+        record.title,
+        record.description,
+        tags=record.tags,
+        public=public and record.public is not False,
+        created=record.time or UNDATED,
+        scope=scope,
+        notes=record.notes,
+        hidden=record.hidden_tags,
+        unconfirmed=record.unconfirmed_tags,
+    )
+
+
+def _change(entries: list[tuple[Record, Draft]], stored: Draft | None, summary: Summary) -> Draft | None:
+    """What to save, if anything, for the file's entries on one URL."""
+    record, incoming = entries[0]
+    marks = {each.public for each, _ in entries}
+
+    def remark(what: str) -> None:
+        summary.report.remarks[what].add(record.where, record.url)
+
+    if len(entries) > 1:
+        summary.repeated += len(entries) - 1
+        incoming = combine([draft for _, draft in entries], remark)
+    if marks == {True} and not (stored or incoming).public:
+        remark("marked public in the file, but kept private")
+    if stored is None:
+        summary.added += 1
+        return incoming
+    if stored.public and False in marks:
+        remark("made private, as the file marks them")
+        merged = merge(replace(stored, public=False), incoming, remark)
+    elif stored.public and not incoming.public and True not in marks:
+        merged = merge(stored, out_of_sight(incoming, stored), remark)
+    else:
+        merged = merge(stored, incoming, remark)
+    if merged == stored:
+        summary.unchanged += 1
+        return None
+    summary.updated += 1
+    return merged
