@@ -2,7 +2,7 @@
 
 const DEBOUNCE_MS = 70;
 const WATCH_MS = 150; // Scripts and rich-text editors change fields without any event.
-const OPENING = 20000; // The server analyses only a text's opening, and limits a request's size.
+const OPENING = 8192; // The server analyses only a text's opening, and limits a request's size.
 const NOT_TRAINED = 409;
 
 const fold = (tag) => tag.normalize("NFKC").toLowerCase();

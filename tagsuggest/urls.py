@@ -1,0 +1,16 @@
+"""The bookmark pages. The widget on them also needs `tagsuggest.api.urls`."""
+
+from django.urls import path
+
+from tagsuggest.views import browsing, editing
+
+app_name = "tagsuggest"
+urlpatterns = [
+    path("", browsing.bookmark_list, name="list"),
+    path("add/", editing.add, name="add"),
+    path("lookup/", editing.lookup, name="lookup"),
+    path("bookmarklet/", browsing.bookmarklet, name="bookmarklet"),
+    path("<int:pk>/", browsing.detail, name="detail"),
+    path("<int:pk>/edit/", editing.edit, name="edit"),
+    path("<int:pk>/delete/", editing.delete, name="delete"),
+]
