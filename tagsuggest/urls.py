@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from tagsuggest.views import browsing, editing
+from tagsuggest.views import browsing, editing, transfer
 
 app_name = "tagsuggest"
 urlpatterns = [
@@ -10,6 +10,8 @@ urlpatterns = [
     path("add/", editing.add, name="add"),
     path("lookup/", editing.lookup, name="lookup"),
     path("bookmarklet/", browsing.bookmarklet, name="bookmarklet"),
+    path("import/", transfer.transfer, name="transfer"),
+    path("export.<str:extension>", transfer.download, name="download"),
     path("<int:pk>/", browsing.detail, name="detail"),
     path("<int:pk>/edit/", editing.edit, name="edit"),
     path("<int:pk>/delete/", editing.delete, name="delete"),

@@ -82,5 +82,5 @@ def _entry(names: list[str], row: list[str], where: str) -> RawEntry:
     if "hiddentags" in values or not COMMA_TAG_COLUMNS.isdisjoint(values):
         entry.tag_separator = ","
     elif "timeadded" in values:
-        entry.tag_separator = "|"
+        entry.tag_separator = "|" if "|" in entry.tags else ","  # Pocket has used both.
     return entry

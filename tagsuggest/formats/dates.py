@@ -55,7 +55,7 @@ def parse_date(text: str, *, day_first: bool) -> datetime | None:
     except ArithmeticError:
         raise ValueError(text) from None
     # Text with no year gets the year 1, and programs write that year or 9999 to mean "never".
-    if not 1900 < moment.year < 2100:
+    if not 1000 < moment.year < 9999:
         raise ValueError(text)
     return moment
 

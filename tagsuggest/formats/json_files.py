@@ -35,11 +35,7 @@ def read_lines(text: str) -> Iterator[RawEntry]:
         except ValueError:
             yield RawEntry(where, fault="not valid JSON")
             continue
-        entry = _entry(item, where)
-        if not entry.fault and "url" in item:
-            entry.user = "" if item.get("user") is None else str(item["user"])
-            entry.hidden_tags = entry.hidden_tags or ()
-        yield entry
+        yield _entry(item, where, native_keys={"url"})
 
 
 def read(text: str) -> Iterator[RawEntry]:
@@ -51,7 +47,7 @@ def read(text: str) -> Iterator[RawEntry]:
         yield from firefox.read(document)
         return
     for number, item in enumerate(_items(document), start=1):
-        yield _entry(item, f"entry {number}")
+        yield _entry(item, f"entry {number}", native_keys={"url", "user", "time"})
 
 
 def _items(document: Any) -> list[Any]:
@@ -65,10 +61,14 @@ def _items(document: Any) -> list[Any]:
     raise FileRefused(f"This JSON has no list of bookmarks, either at the top or under {', '.join(LIST_KEYS)}.")
 
 
-def _entry(item: Any, where: str) -> RawEntry:
+def _entry(item: Any, where: str, native_keys: set[str]) -> RawEntry:
+    """An object that has all the `native_keys` is one of ours, and may name its owner."""
     if not isinstance(item, dict):
         return RawEntry(where, fault="not a JSON object")
     entry = entry_from(item, where)
+    if item.keys() >= native_keys:
+        entry.user = "" if item.get("user") is None else str(item["user"])
+        entry.hidden_tags = entry.hidden_tags or ()
     if not entry.description and isinstance(item.get("content"), str):
         entry.description = wallabag.article_text(item["content"])
     return entry

@@ -92,14 +92,13 @@ def _tag_cell(tags: Sequence[str]) -> str:
 
 @dataclass(frozen=True)
 class Writer:
-    label: str
     content_type: str
     write: Callable[[Iterable[Record]], Iterator[str]]
 
 
 # By file extension.
 WRITERS = {
-    "jsonl": Writer("JSON Lines", "application/jsonl", write_json_lines),
-    "html": Writer("Bookmark HTML", "text/html", write_netscape),
-    "csv": Writer("CSV", "text/csv", write_csv),
+    "jsonl": Writer("application/jsonl", write_json_lines),
+    "html": Writer("text/html", write_netscape),
+    "csv": Writer("text/csv", write_csv),
 }

@@ -80,6 +80,7 @@ EXPORTS = {
         replace(FULL, user="ana", hidden_tags=("rail",)),
     ),
 }
+EXPORTS["json lines as a list"] = (f"[{EXPORTS['json lines'][0]}]", EXPORTS["json lines"][1])
 SAVES = {
     "plain": str.encode,
     "bom": lambda text: text.encode("utf-8-sig"),
