@@ -165,6 +165,37 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="TagNeighbour",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("scope", tagsuggest.models.base.ScopeField(default="default", max_length=100)),
+                ("resources", models.PositiveIntegerField(help_text="How many resources have both tags.")),
+                (
+                    "neighbour",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="tagsuggest.tag",
+                    ),
+                ),
+                (
+                    "tag",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="neighbours",
+                        to="tagsuggest.tag",
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
             name="TagRule",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -217,5 +248,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="posttag",
             constraint=models.UniqueConstraint(fields=("post", "tag"), name="tagsuggest_one_link"),
+        ),
+        migrations.AddConstraint(
+            model_name="tagneighbour",
+            constraint=models.UniqueConstraint(fields=("scope", "tag", "neighbour"), name="tagsuggest_one_neighbour"),
         ),
     ]
