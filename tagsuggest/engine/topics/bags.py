@@ -33,3 +33,7 @@ class Bags:
     @property
     def bag_of_token(self) -> NDArray[np.int64]:
         return np.repeat(np.arange(len(self)), self.lengths)
+
+    def only(self, wanted: NDArray[np.bool_]) -> Self:
+        starts = np.cumsum([0, *self.lengths[wanted]], dtype=np.uint32)
+        return type(self)(self.terms[wanted[self.bag_of_token]], starts, self.vocabulary_size)
