@@ -101,7 +101,10 @@ def _connect(host: str, port: int, deadline: float) -> socket.socket:
         raise ValueError("Not a public address.")
     for address in addresses:
         with suppress(OSError):
-            return socket.create_connection((address, port), timeout=max(deadline - time.monotonic(), 0.001))
+            # Half of the time, so that one dead address leaves some for the next.
+            connection = socket.create_connection((address, port), max(deadline - time.monotonic(), 0.001) / 2)
+            connection.settimeout(MAX_SECONDS)
+            return connection
     raise ConnectionError(host)
 
 

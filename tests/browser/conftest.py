@@ -25,26 +25,37 @@ def chromium():
 
 
 @pytest.fixture
-def new_page(live_server, transactional_db, chromium):
-    """new_page(user, **context options) is a signed-in page. A script error or CSP violation fails the test."""
+def new_context(chromium):
+    """new_context(**options) is a fresh browser profile, in which a script error or CSP violation fails the test."""
     contexts, faults = [], []
 
-    def open_page(user=None, **options):
-        context = chromium.new_context(base_url=live_server.url, **options)
+    def open_context(**options):
+        context = chromium.new_context(**options)
+        context.on("weberror", lambda fault: faults.append(fault.error.stack))
+        context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         contexts.append(context)
+        return context
+
+    yield open_context
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def new_page(live_server, transactional_db, new_context):
+    """new_page(user, **context options) is a page of the live server, signed in."""
+
+    def open_page(user=None, **options):
+        context = new_context(base_url=live_server.url, **options)
         if user is not None:
             client = Client()
             client.force_login(user)
             name = settings.SESSION_COOKIE_NAME
             context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": live_server.url}])
-        context.on("weberror", lambda fault: faults.append(fault.error.stack))
-        context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         return context.new_page()
 
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
+    return open_page
 
 
 @pytest.fixture

@@ -1,0 +1,7 @@
+import pytest
+
+
+@pytest.fixture
+def signed_in(client, ann):
+    client.force_login(ann)
+    return client
