@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
 from django.urls import reverse
 
+from tagsuggest import limits
 from tagsuggest.engine.keys import tag_key
 from tagsuggest.services import bookmarks
 from tagsuggest.services.cleaning import clean_text
@@ -21,6 +22,8 @@ MAX_SEARCH_LENGTH = 500
 
 @bookmark_page
 def bookmark_list(request: HttpRequest) -> HttpResponse:
+    from tagsuggest.services.related import related_tags  # loads NumPy, which a URLconf must not
+
     search = clean_text(request.GET.get("q"), "q").strip()
     given = [clean_text(tag, "tag") for tag in request.GET.getlist("tag")]
     tags = list({tag_key(tag): tag for tag in given if tag_key(tag)}.values())
@@ -30,6 +33,7 @@ def bookmark_list(request: HttpRequest) -> HttpResponse:
     # One row more tells whether there is a next page, without counting them all.
     start = (page - 1) * PAGE_SIZE
     posts = [] if too_long else list(bookmarks.search(request.user, search.split(), tags)[start:][: PAGE_SIZE + 1])
+    neighbours = related_tags(request.user, tags[-1]) if tags and len(tags[-1]) <= limits.TAG_LENGTH else []
     context = {
         "search": search,
         "tags": tags,
@@ -39,6 +43,7 @@ def bookmark_list(request: HttpRequest) -> HttpResponse:
         "page": page,
         "newer": page > 1 and _link(search, tags, page - 1),
         "older": len(posts) > PAGE_SIZE and _link(search, tags, page + 1),
+        "related_tags": [tag for tag in neighbours if tag_key(tag) not in map(tag_key, tags)],
         "top_tags": bookmarks.most_used_tags(request.user, LISTED_TAGS),
     }
     return render(request, "tagsuggest/bookmark_list.html", context, status=400 if too_long else 200)
@@ -46,8 +51,11 @@ def bookmark_list(request: HttpRequest) -> HttpResponse:
 
 @bookmark_page
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
+    from tagsuggest.services.related import related
+
     post = get_object_or_404(bookmarks.bookmarks_of(request.user), pk=pk)
-    return render(request, "tagsuggest/bookmark_detail.html", {"post": post})
+    context = {"post": post, "related": related(request.user, post.url)}
+    return render(request, "tagsuggest/bookmark_detail.html", context)
 
 
 @bookmark_page

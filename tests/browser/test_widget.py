@@ -216,7 +216,7 @@ def test_several_widgets_copied_inserted_or_morphed(page, assert_accessible):
     page.locator("[name=row-0-title]").fill("first")
     expect(entry(page)).to_have_count(1)
     page.locator("form").evaluate("""form => {
-        form.innerHTML = form.innerHTML.replaceAll("__prefix__", "1") + '<input type="hidden" name="row-1-id" value="7">'
+        form.innerHTML = form.innerHTML.replaceAll("__prefix__", "1") + '<input type=hidden name=row-1-id value=7>'
     }""")
     page.locator("[name=row-0-title]").fill("first")
     page.locator("[name=row-1-title]").fill("second")

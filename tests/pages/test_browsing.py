@@ -93,3 +93,14 @@ def test_pages_take_as_many_queries_for_many_bookmarks_as_for_few(signed_in, ann
         return counts
 
     assert queries(3) == queries(80)
+
+
+def test_related_bookmarks_and_tags_leave_out_other_peoples_private_posts(signed_in, ann, bob):
+    save_post(ann, "https://a.test/1", title="Brewing green tea", tags=["tea", "brewing"])
+    save_post(ann, "https://b.test/2", title="Green tea from Uji", tags=["tea", "japan"])
+    save_post(ann, "https://c.test/3", title="Compilers", tags=["code"])
+    save_post(bob, "https://d.test/4", title="Green tea and sleep", tags=["tea", "insomnia"])
+    page = signed_in.get(reverse("tagsuggest:detail", args=[Post.objects.get(url="https://a.test/1").pk]))
+    assert texts(page) == ["Green tea from Uji"]
+    assert sorted(signed_in.get(LIST, {"tag": "tea"}).context["related_tags"]) == ["brewing", "japan"]
+    assert texts(signed_in.get(LIST, {"tag": "japan"}), ".related-tags .tag") == ["tea"]

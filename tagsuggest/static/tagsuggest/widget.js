@@ -4,10 +4,10 @@ const DEBOUNCE_MS = 70;
 const WATCH_MS = 150; // Scripts and rich-text editors change fields without any event.
 const OPENING = 8192; // The server analyses only a text's opening, and limits a request's size.
 const NOT_TRAINED = 409;
+const ADMIN_EDIT_URL = /\/(?:([^/]+)\/change|pages\/(\d+)\/edit|edit\/([^/]+))\/$/; // Django's, Wagtail's two.
 
 const fold = (tag) => tag.normalize("NFKC").toLowerCase();
 const tidy = (tags) => tags.map((tag) => tag.trim()).filter(Boolean);
-const isComposing = (event) => event.isComposing || event.keyCode === 229;
 let widgetCount = 0;
 
 // Syntaxes: how a text field spells a list of tags, and which tags it can hold.
@@ -200,7 +200,7 @@ class Editor {
   pressed(event) {
     const { key } = event;
     const options = [...this.menu.children];
-    if (isComposing(event)) return key === "Enter" && event.preventDefault();
+    if (event.isComposing || event.keyCode === 229) return key === "Enter" && event.preventDefault();
     if ((key === "Enter" || key === "Tab") && this.entry.value.trim()) {
       if (key === "Enter") event.preventDefault();
       if (this.active) this.active.click();
@@ -304,7 +304,8 @@ class TagSuggest extends HTMLElement {
     this.ui = this.appendChild(this.blueprint(".tagsuggest").cloneNode(true));
     Object.assign(this, { control, form: control.form ?? document.body, asked: null });
     Object.assign(this, { shown: new Set(), picked: new Set() });
-    const field = syntax === "select" ? selectField(control) : textField(control, { csv, taggit }[syntax] ?? separatedBy(syntax));
+    const spelled = { csv, taggit }[syntax] ?? separatedBy(syntax);
+    const field = syntax === "select" ? selectField(control) : textField(control, spelled);
     this.editor = syntax === "tag-it" ? tagItEditor(control, this) : new Editor(control, field, this);
     return true;
   }
@@ -314,15 +315,14 @@ class TagSuggest extends HTMLElement {
     const controls = [...this.form.querySelectorAll("input[name], textarea[name]")];
     const text = (names) => names.split(" ").map((name) => textOf(controls, prefix + name)).join("\n").trim();
     const opening = (key) => [key, text(this.dataset[key]).slice(0, OPENING).replace(/\p{Surrogate}/gu, "")];
-    const inAdmin = this.closest("#content-main, .w-main, #main") && /\/(?:([^/]+)\/change|pages\/(\d+)\/edit|edit\/([^/]+))\/$/.exec(location.pathname);
-    const object = this.dataset.object ?? (prefix ? text("id") : inAdmin?.slice(1).find(Boolean));
-    const { scope } = this.dataset;
+    const editUrl = document.querySelector("#user-tools, body#wagtail") && ADMIN_EDIT_URL.exec(location.pathname);
+    const { scope, object = prefix ? text("id") : editUrl?.slice(1).find(Boolean) } = this.dataset;
     const texts = Object.fromEntries(["url", "title", "description"].map(opening));
     return { ...texts, scope, tags: this.editor.chosen(), object: object || undefined };
   }
 
   async send(endpoint, body, options) {
-    const field = this.form.querySelector("[name=csrfmiddlewaretoken]") ?? document.querySelector("[name=csrfmiddlewaretoken]");
+    const field = document.querySelector("[name=csrfmiddlewaretoken]");
     const cookie = document.cookie.split("; ").find((pair) => pair.startsWith(`${this.dataset.cookie}=`));
     const token = field?.value ?? cookie?.split("=")[1] ?? "";
     const headers = { Accept: "application/json", "Content-Type": "application/json", "X-CSRFToken": token };
@@ -355,7 +355,8 @@ class TagSuggest extends HTMLElement {
     if (drawn === this.drawn && suggestions.length === this.picks().length) return;
     const focused = this.picks().indexOf(document.activeElement);
     [this.drawn, this.suggestions] = [drawn, suggestions];
-    this.part("reason").textContent = "";
+    const first = matchMedia("(hover: none)").matches && suggestions[0]; // A finger cannot ask for a reason.
+    this.part("reason").textContent = first ? `${first.tag}: ${first.reason}` : "";
     this.part("chips").replaceChildren(...suggestions.map((suggestion) => this.chip(suggestion)));
     if (focused >= 0) (this.picks()[focused] ?? this.picks().at(-1) ?? this.editor).focus();
     else if (suggestions.length) this.announce("suggested", suggestions.map(({ tag }) => tag).join(", "));
@@ -376,9 +377,9 @@ class TagSuggest extends HTMLElement {
     pick.setAttribute("aria-description", fully);
     pick.addEventListener("mouseenter", explain(reason));
     pick.addEventListener("focus", explain(fully));
-    pick.addEventListener("blur", explain(""));
     pick.addEventListener("click", () => this.pick(tag));
-    pick.addEventListener("keydown", (e) => (e.key === "Delete" && this.dataset.block ? this.block(tag) : moveFocus(e, this.picks())));
+    pick.addEventListener("keydown", (event) => moveFocus(event, this.picks()));
+    pick.addEventListener("keydown", ({ key }) => key === "Delete" && !block.hidden && this.block(tag));
     Object.assign(block, { ariaLabel: this.say("block", tag), hidden: !this.dataset.block });
     block.addEventListener("mouseenter", explain(block.ariaLabel));
     block.addEventListener("click", () => this.block(tag));
@@ -411,7 +412,8 @@ class TagSuggest extends HTMLElement {
   reportPicks() {
     const shown = new Set([...this.shown, ...this.picks().map((pick) => pick.parentElement.dataset.tag)]).size;
     const picked = this.editor.chosen().filter((tag) => this.picked.has(tag)).length;
-    if (shown && this.dataset.picks) this.send("picks", { scope: this.dataset.scope, shown, picked }, { keepalive: true });
+    const { scope, picks } = this.dataset;
+    if (shown && picks) this.send("picks", { scope, shown, picked }, { keepalive: true });
     [this.shown, this.picked] = [new Set(), new Set()];
   }
 }
