@@ -16,18 +16,18 @@ from tagsuggest.formats.records import Record
 from tagsuggest.formats.writing import WRITERS
 
 
-def bookmarks(count: int) -> Iterator[Record]:
-    """An 8-word title, a 20-word description and 4 tags each, drawn by Zipf's law from 50,000 words."""
+def bookmarks(count: int, description_words: int = 20) -> Iterator[Record]:
+    """An 8-word title, 4 tags and a description each, drawn by Zipf's law from 50,000 words."""
     chance = random.Random(0)
     words = ["".join(chance.choices("etaoinshrdlucm", k=chance.randint(3, 10))) for _ in range(50_000)]
     weights = list(accumulate(1 / rank for rank in range(1, len(words) + 1)))
     for number in range(count):
-        host, path, *drawn = chance.choices(words, cum_weights=weights, k=34)
+        host, path, *drawn = chance.choices(words, cum_weights=weights, k=14 + description_words)
         yield Record(
             f"https://{host}.example.org/{path}/{number}",
             title=" ".join(drawn[:8]),
-            description=" ".join(drawn[8:28]),
-            tags=tuple(drawn[28:]),
+            description=" ".join(drawn[12:]),
+            tags=tuple(drawn[8:12]),
             time=datetime(2010, 1, 1, tzinfo=UTC) + timedelta(hours=number),
             public=True,
         )
@@ -58,6 +58,7 @@ def main() -> None:
     parser.add_argument("--sizes", nargs="+", type=int, default=[25_000, 50_000, 100_000])
     parser.add_argument("--formats", nargs="+", choices=list(WRITERS), default=["html"])
     parser.add_argument("--public", action="store_true", help="share them, so that the public index is built too")
+    parser.add_argument("--description-words", type=int, default=20)
     options = parser.parse_args()
     print("format  bookmarks  wall s   CPU s  peak MB  CPU us each")
     for extension in options.formats:
@@ -65,7 +66,7 @@ def main() -> None:
             with tempfile.TemporaryDirectory() as folder, multiprocessing.get_context("spawn").Pool(1) as pool:
                 file = Path(folder, f"bookmarks.{extension}")
                 with file.open("w", encoding="utf-8", newline="") as output:
-                    output.writelines(WRITERS[extension].write(bookmarks(size)))
+                    output.writelines(WRITERS[extension].write(bookmarks(size, options.description_words)))
                 wall, cpu, peak = pool.apply(measure, (file, options.public))
             print(f"{extension:6} {size:10,} {wall:7.1f} {cpu:7.1f} {peak:8.0f} {cpu / size * 1e6:12.0f}", flush=True)
 

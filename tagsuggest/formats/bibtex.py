@@ -12,14 +12,14 @@ NOTE_FIELDS = ("description", "annote", "annotation", "comment", "note")
 
 
 def read(text: str) -> Iterator[RawEntry]:
-    import bibtexparser
+    from bibtexparser.entrypoint import parse_string
     from bibtexparser.model import DuplicateBlockKeyBlock, Entry, ParsingFailedBlock
 
-    for block in bibtexparser.parse_string(text).blocks:
+    for block in parse_string(text).blocks:
         where = f"line {(block.start_line or 0) + 1}"
         if isinstance(block, DuplicateBlockKeyBlock):
             # Two works can share a citation key. The parser leaves the second half read, so give it a turn alone.
-            block = bibtexparser.parse_string(block.raw or "").blocks[0]
+            block = parse_string(block.raw or "").blocks[0]
         if isinstance(block, Entry):
             yield _entry(block.key, {field.key.lower(): str(field.value) for field in block.fields}, where)
         elif isinstance(block, ParsingFailedBlock):

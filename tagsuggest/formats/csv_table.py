@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 DELIMITERS = ",;\t|"
 HEADER_WITHIN_LINES = 30
+MAX_COLUMNS = 200
 # Columns that give away a service whose tags may hold spaces: Raindrop, Diigo and Instapaper.
 COMMA_TAG_COLUMNS = {"excerpt", "cover", "annotations", "selection"}
 # Columns of those services and of Pocket that hold nothing a post could keep.
@@ -50,6 +51,9 @@ def find_header(text: str) -> Header | None:
 
 
 def read(text: str, header: Header, report: Report) -> Iterator[RawEntry]:
+    if len(header.names) > MAX_COLUMNS:
+        raise FileRefused(f"The table has more than {MAX_COLUMNS} columns, which is the limit. Delete the unused ones.")
+    # The module's own limit, of 128 KB a cell, holds for the whole process and has no other switch.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
     names = [fold(name) for name in header.names]
     for column, name in enumerate(names):

@@ -68,7 +68,7 @@ def entry_from(values: Mapping[str, Any], where: str) -> RawEntry:
         elif field == "unconfirmed_tags":
             entry.unconfirmed_tags = _list(found[0])
         elif field == "folder":
-            entry.folders = re.split(r"\s*/\s*", _text(found[0]))
+            entry.folders = _text(found[0]).split("/")
         else:
             texts[field] = found
             setattr(entry, field, _text(found[0]))

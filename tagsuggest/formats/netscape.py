@@ -64,7 +64,7 @@ def _link(body: str, where: str, folders: tuple[str, ...]) -> RawEntry:
         return RawEntry(where, fault="a link that is cut off or has no address")
 
     def value(name: str) -> str:
-        return _unescape(attributes.get(name, ""))
+        return unescape(attributes.get(name, ""))
 
     entry = RawEntry(
         where,
@@ -79,8 +79,8 @@ def _link(body: str, where: str, folders: tuple[str, ...]) -> RawEntry:
     )
     if "hidden_tags" in attributes:
         # Our own export, which writes a comma inside a tag as an entity.
-        entry.tags = [_unescape(tag) for tag in attributes.get("tags", "").split(",")]
-        entry.hidden_tags = [_unescape(tag) for tag in attributes["hidden_tags"].split(",")]
+        entry.tags = [unescape(tag) for tag in attributes.get("tags", "").split(",")]
+        entry.hidden_tags = [unescape(tag) for tag in attributes["hidden_tags"].split(",")]
     elif "last_modified" in attributes or "time_added" in attributes:
         # Firefox, Raindrop or Pocket, whose tags may hold spaces. The others leave the separator to be seen.
         entry.tag_separator = ","
@@ -94,7 +94,7 @@ def _element(body: str) -> tuple[dict[str, str], str, str]:
         return {}, "", ""
     attributes = {name.lower(): double or single or bare for name, double, single, bare in ATTRIBUTE.findall(tag[0])}
     title, rest = TITLE_END.split(body[tag.end() :], maxsplit=1)
-    return attributes, _unescape(title.strip()), rest
+    return attributes, unescape(title.strip()), rest
 
 
 def _description(rest: str) -> str:
@@ -105,10 +105,10 @@ def _description(rest: str) -> str:
     for tag in reversed(TRAILING_TAGS):
         if text[-len(tag) :].lower() == tag:
             text = text[: -len(tag)].rstrip()
-    return _unescape(LINE_BREAK.sub("\n", text))
+    return unescape(LINE_BREAK.sub("\n", text))
 
 
-def _unescape(text: str) -> str:
+def unescape(text: str) -> str:
     """Decode only whole entities, with their semicolon: in `?a=1&copy=2` there is none."""
     return ENTITY.sub(_character, text) if "&" in text else text
 

@@ -17,8 +17,10 @@ from tagsuggest.models import UNDATED, Post
 from tagsuggest.models.base import DEFAULT_SCOPE, database
 from tagsuggest.services.cleaning import clean_scope
 from tagsuggest.services.import_rules import combine, merge, out_of_sight
-from tagsuggest.services.posts import Draft, chunked, save_drafts
+from tagsuggest.services.posts import Draft, bookmark_source, chunked, save_drafts
 
+# Posts to a transaction: few enough that other writers wait about a second at most.
+BATCH = 4000
 Batches = Sequence[list[int]]
 
 
@@ -54,22 +56,33 @@ def import_file(
     records, report = read(file, options or Options())
     summary = Summary(report, dry_run)
     owners = _owners(records, user, summary)
-    by_source: dict[int, list[tuple[Record, Draft]]] = defaultdict(list)
+    by_source: dict[int, list[Record]] = defaultdict(list)
     for record in records:
-        try:
-            draft = _draft(record, owners[record.user], public, scope)
-        except InvalidInput as error:
-            report.skipped[f"its {error.field} is missing or past a limit"].add(record.where, record.url)
-        else:
-            by_source[draft.source].append((record, draft))
-    for sources in progress(list(chunked(by_source))):
+        by_source[bookmark_source(scope, owners[record.user], record.url)].append(record)
+    place_in_file = {source: place for place, source in enumerate(by_source)}
+    # In order, so that the database appends to its index of sources, and locks rows as every other writer does.
+    for sources in progress(list(chunked(sorted(by_source), BATCH))):
+        # Drafting between the transactions gives the site's other writers their turn at SQLite's one lock.
+        batch: dict[int, list[tuple[Record, Draft]]] = defaultdict(list)
+        for source in sorted(sources, key=place_in_file.__getitem__):
+            for record in by_source[source]:
+                try:
+                    draft = _draft(record, owners[record.user], public, scope)
+                except InvalidInput as error:
+                    report.skipped[f"its {error.field} is missing or past a limit"].add(record.where, record.url)
+                else:
+                    batch[draft.source].append((record, draft))
         with transaction.atomic(using=database()):
-            posts = Post.objects.using(database()).filter(source__in=sources).order_by("source")
-            stored = {post.source: Draft.of(post) for post in posts.select_for_update().prefetch_related("links")}
-            changes = [_change(by_source.pop(source), stored.get(source), summary) for source in sources]
+            stored = _lock_stored(list(batch))
+            changes = [_change(entries, stored.get(source), summary) for source, entries in batch.items()]
             if not dry_run:
                 save_drafts(filter(None, changes))
     return summary
+
+
+def _lock_stored(sources: list[int]) -> dict[int, Draft]:
+    posts = Post.objects.using(database()).select_for_update().order_by("source").prefetch_related("links")
+    return {post.source: Draft.of(post) for chunk in chunked(sources) for post in posts.filter(source__in=chunk)}
 
 
 def _owners(records: Sequence[Record], user: Any, summary: Summary) -> dict[str, Any]:

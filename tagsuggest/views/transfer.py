@@ -19,9 +19,9 @@ from tagsuggest.services.exporting import bookmarks, records
 from tagsuggest.services.importing import Summary, import_file
 from tagsuggest.views.access import bookmark_page
 
-# The request does the work, so it takes less than the command does.
+# The request does the work, and must end before a web server's usual 30 seconds are up.
 UPLOAD_BYTES = 32_000_000
-UPLOAD_ENTRIES = 100_000
+UPLOAD_ENTRIES = 50_000
 FROM_THE_FILE = ("", _("Tell from the file"))
 
 

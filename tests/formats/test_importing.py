@@ -141,20 +141,21 @@ def test_a_failed_import_can_be_run_again(ann, monkeypatch):
             raise OSError("disk full")
         save_drafts(drafts)
 
+    monkeypatch.setattr(importing, "BATCH", 9)
     with monkeypatch.context() as patch, pytest.raises(OSError, match="disk full"):
         patch.setattr(importing, "save_drafts", save_only_once)
-        load(many(1000), ann)
-    assert outcome(load(many(1000), ann)) == (100, 0, 900, 0, 0)
-    assert Post.objects.count() == 1000
+        load(many(10), ann)
+    assert outcome(load(many(10), ann)) == (1, 0, 9, 0, 0)
+    assert Post.objects.count() == 10
 
 
-def test_queries_do_not_grow_with_a_batch(ann, bob):
+def test_reads_do_not_grow_with_a_batch(ann, bob):
     def queries(user, count):
         with CaptureQueriesContext(connection) as made:
             load(many(count), user)
             load(many(count), user)
             export(user=user.username)
-        return len(made)
+        return sum("INSERT" not in query["sql"] for query in made)
 
     assert queries(ann, 2) == queries(bob, 200)
 

@@ -21,6 +21,7 @@ REFUSED = {
     "other json": ('{"a": 1}', "no list of bookmarks"),
     "web page": ('<html><a href="https://e.test/">Home</a></html>', "no known format"),
     "no header": ("https://e.test/,Title", "column named url"),
+    "wide table": ("url" + ",a" * 200, "200 columns"),
     "zip": (b"PK\x03\x04rest", "ZIP"),
     "firefox lz4": (b"mozLz40\0rest", "Backup"),
 }

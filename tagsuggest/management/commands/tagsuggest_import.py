@@ -1,5 +1,7 @@
+import gc
 import sys
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -20,6 +22,17 @@ FLAGS = {
 }
 
 
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    """The garbage collector would go over every record again and again, for a twentieth of the running time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
 class Command(BaseCommand):
     help = "Import a bookmark export. The format is told from the content. Running it again adds no duplicates."
 
@@ -34,6 +47,7 @@ class Command(BaseCommand):
         parser.add_argument("--tag-separator", choices=list(TAG_SEPARATORS), help="what stands between tags")
         parser.add_argument("--scope", default=DEFAULT_SCOPE)
 
+    @rare_collections()
     def handle(self, *, file: str, user: str | None, public: bool, dry_run: bool, scope: str, **given: Any) -> None:
         options = Options(
             encoding=given["encoding"],
