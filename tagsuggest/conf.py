@@ -16,6 +16,9 @@ class Config:
     METHOD: str = "default"
     DIVERSIFY: str = "default"
     MIN_SCORE: float = 0.08
+    AGGREGATION: str = "weighted"
+    KEYWORD_WEIGHT: float = 0.15
+    LOCAL_WEIGHT: float = 0.5
     CACHE_DIR: str | Path | None = None
     SCOPE_ACCESS: str | None = None
     FETCH_PAGES: bool = False

@@ -1,0 +1,99 @@
+"""A post as plain text, and as the terms and tags that an index holds."""
+
+import struct
+from array import array
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from xxhash import xxh3_64_intdigest, xxh32_intdigest
+
+from tagsuggest.engine.keys import RULES_VERSION, tag_key
+from tagsuggest.engine.page import Page, read_page
+from tagsuggest.engine.text import STEMMER_VERSION, tag_form
+
+# Raise the number when `read_page` or the layout below changes. Stored digests are then made again from the posts.
+ANALYSIS_VERSION = xxh32_intdigest(f"1 {RULES_VERSION} {STEMMER_VERSION}".encode())
+
+# How a tag came out of its post's text: not at all, as one word, or as several joined by one of `JOINERS`.
+NOT_IN_TEXT, ONE_WORD, JOINED = 0, 1, 2
+JOINERS = ("", "-", "_", " ", ".")
+_HIDDEN = 0x80
+_HEADER = struct.Struct("<IdqqHH")
+
+
+class Entry(NamedTuple):
+    """A post as plain text. `owner` is an `owner_id`, and `created` is in Unix seconds, with 0 for unknown."""
+
+    owner: int
+    url: str
+    title: str
+    description: str
+    tags: Sequence[str]
+    created: float
+
+
+class Document(NamedTuple):
+    """A post as an index holds it."""
+
+    created: float
+    tie: int  # a hash of what others may see, so that equal times sort alike whatever the database's ids
+    source: int
+    owner: int
+    terms: bytes  # 64-bit integers
+    tags: Sequence[str]
+    marks: bytes  # for each tag, how it came out of the text, and whether it is hidden
+
+    def shared(self) -> "Document":
+        """Without the tags that only the owner may see."""
+        if max(self.marks, default=0) < _HIDDEN:
+            return self
+        kept = [at for at, mark in enumerate(self.marks) if mark < _HIDDEN]
+        return self._replace(tags=[self.tags[at] for at in kept], marks=bytes(self.marks[at] for at in kept))
+
+    def origins(self) -> bytes:
+        return self.marks.translate(_WITHOUT_HIDDEN)
+
+    def pack(self) -> bytes:
+        header = _HEADER.pack(ANALYSIS_VERSION, self.created, self.tie, self.owner, len(self.terms), len(self.marks))
+        return header + self.terms + self.marks + "\n".join(self.tags).encode()
+
+
+_WITHOUT_HIDDEN = bytes(mark & ~_HIDDEN for mark in range(256))
+
+
+def unpack(source: int, digest: bytes) -> Document | None:
+    """None if the digest was cleared, or made by other rules."""
+    if len(digest) < _HEADER.size:
+        return None
+    version, created, tie, owner, term_bytes, tag_count = _HEADER.unpack_from(digest)
+    if version != ANALYSIS_VERSION:
+        return None
+    marks_at = _HEADER.size + term_bytes
+    tags_at = marks_at + tag_count
+    tags = digest[tags_at:].decode().split("\n") if tag_count else []
+    return Document(created, tie, source, owner, digest[_HEADER.size : marks_at], tags, digest[marks_at:tags_at])
+
+
+def analyse(entry: Entry, source: int, hidden: Collection[int] = ()) -> Document:
+    """`source` is any number that is unique to the post, and `hidden` holds the ids of its hidden tags."""
+    page = read_page(entry.url, entry.title, entry.description)
+    terms = array("q", page.terms()).tobytes()
+    spellings = {tag_form(tag).id: " ".join(tag.split()) for tag in entry.tags}
+    ids = sorted(spellings)
+    marks = bytes(_origin(spellings[tag], page) | (_HIDDEN if tag in hidden else 0) for tag in ids)
+    tie = xxh3_64_intdigest(terms + "\n".join(spellings[tag] for tag in ids if tag not in hidden).encode()) >> 1
+    return Document(entry.created, tie, source, entry.owner, terms, [spellings[tag] for tag in ids], marks)
+
+
+def _origin(spelling: str, page: Page) -> int:
+    parts = [part for part in tag_form(spelling).parts if part]
+    if parts and all(part in page.words for part in parts):
+        if len(parts) == 1:
+            return ONE_WORD
+        return JOINED + next((at for at, joiner in enumerate(JOINERS) if joiner and joiner in spelling), 0)
+    key = tag_key(spelling)
+    for text in (page.title, page.description):
+        if key in "".join(text) and any(first + second == key for first, second in pairwise(text)):
+            return JOINED
+    return NOT_IN_TEXT

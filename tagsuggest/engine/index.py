@@ -1,0 +1,155 @@
+"""An inverted index of posts. After any additions and removals it answers as a fresh build of its posts would."""
+
+from array import array
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from tagsuggest.engine.arrays import Array, Arrays, Column, column, offsets
+from tagsuggest.engine.document import Document
+from tagsuggest.engine.postings import Postings, invert
+from tagsuggest.engine.text import tag_form
+from tagsuggest.engine.vocabulary import USES, USES_FROM_TEXT, USES_OF_SPELLING, Vocabulary, build_vocabulary
+
+EVERY_POST = 1
+# A post without tags teaches nothing, so its terms are filed apart, mixed with this.
+UNTAGGED = 0x2545F4914F6CDD1D
+
+
+class Index:
+    """A post is filed under its page's terms, its tags' ids, its owner, its source and `EVERY_POST`.
+
+    It sits in a slot, a row of the post columns. A link, a row of the link columns, is one tag on one post. Slots and
+    rows depend on the order of arrival, so nothing may be ranked by them. An index serves one thread at a time.
+    """
+
+    def __init__(self, arrays: Arrays) -> None:
+        self.created, self.sources = Column(arrays, "created"), Column(arrays, "sources")
+        self.lengths, self._ties = Column(arrays, "lengths"), Column(arrays, "ties")
+        self.link_starts, self.link_tags = Column(arrays, "link_starts"), Column(arrays, "link_tags")
+        self.link_origins, self._link_spellings = Column(arrays, "link_origins"), Column(arrays, "link_spellings")
+        self.postings = Postings(arrays, self._order)
+        self.tags = Vocabulary(arrays)
+        self.size = self.count(EVERY_POST)  # posts with tags
+        self._arrays = arrays
+        self._added_terms: dict[int, array[int]] = {}
+        self._latest = self._order(self.created.size - 1) if self.created.size else (-np.inf, 0, 0)
+
+    @classmethod
+    def build(cls, documents: Iterable[Document] = ()) -> "Index":
+        return cls(index_arrays(documents))
+
+    def count(self, term: int) -> int:
+        """How many posts have the term."""
+        return self.postings.newest((term,), (0,))[2][0]
+
+    def newest(self, term: int, cap: int) -> Array:
+        """The slots of the newest posts that have the term, oldest first."""
+        return self.postings.newest((term,), (cap,))[0]
+
+    def links(self, slots: Array) -> tuple[Array, Array]:
+        """The links of these posts, and for each link its post's position in `slots`."""
+        ends = self.link_starts.data[1:].take(slots)
+        counts = ends - self.link_starts.data.take(slots)
+        positions = np.arange(len(slots)).repeat(counts)
+        return (ends - counts.cumsum()).take(positions) + np.arange(len(positions)), positions
+
+    def add(self, document: Document) -> None:
+        """The source must not be in the index: `remove` it first."""
+        slot = self.created.size
+        self.created.append(document.created)
+        self._ties.append(document.tie)
+        self.sources.append(document.source)
+        self.lengths.append(len(document.terms) // 8)
+        for spelling, origin in zip(document.tags, document.origins(), strict=True):
+            tag_row, spelling_row = self.tags.enter(spelling)
+            self.link_tags.append(tag_row)
+            self._link_spellings.append(spelling_row)
+            self.link_origins.append(origin)
+        self.link_starts.append(self.link_tags.size)
+        self._added_terms[slot] = array("q", _filed_under(document))
+        self._file(slot)
+
+    def remove(self, source: int) -> int | None:
+        """Take a post out, if it is here, and give its slot."""
+        found = self.newest(source, 1)
+        if not len(found):
+            return None
+        slot: int = found.item()
+        self.postings.remove(self.terms_of(slot), slot)
+        self._count_links(slot, -1)
+        return slot
+
+    @contextmanager
+    def without(self, source: int) -> Iterator[None]:
+        slot = self.remove(source)
+        try:
+            yield
+        finally:
+            if slot is not None:
+                self._file(slot)
+
+    def terms_of(self, slot: int) -> list[int]:
+        if slot in self._added_terms:
+            return self._added_terms[slot].tolist()
+        begin, end = self._arrays["post_term_starts"][slot : slot + 2]
+        terms: list[int] = self._arrays["terms"][self._arrays["post_terms"][begin:end]].tolist()
+        return terms
+
+    def _file(self, slot: int) -> None:
+        order = self._order(slot)
+        if order > self._latest:
+            self._latest = order
+            self.postings.append(self.terms_of(slot), slot)
+        else:
+            self.postings.insert(self.terms_of(slot), slot)
+        self._count_links(slot, 1)
+
+    def _count_links(self, slot: int, step: int) -> None:
+        links = range(*self.link_starts.data[slot : slot + 2].tolist())
+        counts = self.tags.counts.data
+        for link in links:
+            tag = self.link_tags.data.item(link)
+            counts[tag, USES] += step
+            counts[self._link_spellings.data.item(link), USES_OF_SPELLING] += step
+            if self.link_origins.data.item(link):
+                counts[tag, USES_FROM_TEXT] += step
+        self.size += step if links else 0
+
+    def _order(self, slot: int) -> tuple[float, int, int]:
+        return self.created.data.item(slot), self._ties.data.item(slot), self.sources.data.item(slot)
+
+
+def index_arrays(documents: Iterable[Document]) -> Arrays:
+    """The base of an index, ready to be opened or stored."""
+    posts = sorted(documents)
+    filed = [_filed_under(post) for post in posts]
+    lengths = np.array([len(terms) // 8 for terms in filed], np.intp)
+    origins = np.frombuffer(b"".join(post.origins() for post in posts), np.uint8)
+    vocabulary, tag_rows, spelling_rows = build_vocabulary([tag for post in posts for tag in post.tags], origins > 0)
+    return {
+        **invert(np.frombuffer(b"".join(filed), np.int64), lengths),
+        **vocabulary,
+        "post_term_starts": offsets(lengths),
+        **column("created", [post.created for post in posts], np.float64),
+        **column("ties", [post.tie for post in posts], np.int64),
+        **column("sources", [post.source for post in posts], np.int64),
+        **column("lengths", [len(post.terms) // 8 for post in posts], np.uint8),
+        **column("link_starts", offsets([len(post.tags) for post in posts]), np.int64),
+        **column("link_tags", tag_rows, np.int32),
+        **column("link_spellings", spelling_rows, np.int32),
+        **column("link_origins", origins, np.uint8),
+    }
+
+
+def _filed_under(document: Document) -> bytes:
+    if not document.tags:
+        return array("q", [document.source, *(term ^ UNTAGGED for term in array("q", document.terms))]).tobytes()
+    extra = [document.source, EVERY_POST, owner_term(document.owner), *[tag_form(tag).id for tag in document.tags]]
+    return document.terms + array("q", extra).tobytes()
+
+
+def owner_term(owner: int) -> int:
+    """Apart from every other term, also for `NOBODY`."""
+    return ~owner

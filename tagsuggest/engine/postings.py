@@ -1,0 +1,83 @@
+"""For each term, the posts that have it, oldest first: an immutable base, and tails for what has changed since."""
+
+from array import array
+from bisect import bisect_left, insort
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from tagsuggest.engine.arrays import LAST_KEY, Array, Arrays
+
+
+class Postings:
+    def __init__(self, arrays: Arrays, order: Callable[[int], Any]) -> None:
+        """`order` gives the sort key of a post's slot."""
+        self._terms, self._starts = arrays["terms"], arrays["term_starts"]
+        self._base = arrays["term_slots"].data
+        self._order = order
+        self._tails: dict[int, array[int]] = {}
+        self._thawed: set[int] = set()  # terms whose tail is their whole list
+
+    def newest(self, terms: Sequence[int], caps: Iterable[int]) -> tuple[Array, list[int], list[int]]:
+        """The slots of each term's newest posts, end to end; how many each term gave; and how many it has."""
+        pieces: list[Any] = []
+        lengths, totals = [], []
+        for term, cap, begin, end in zip(terms, caps, *self._base_ranges(terms), strict=False):
+            tail = self._tails.get(term, ())
+            if term in self._thawed:
+                begin = end
+            total = end - begin + len(tail)
+            length = total if total < cap else cap
+            if length > len(tail):
+                pieces.append(self._base[end - length + len(tail) : end])
+            if tail and length:
+                pieces.append(tail[-length:])
+            lengths.append(length)
+            totals.append(total)
+        return np.frombuffer(b"".join(pieces), np.int32).astype(np.intp), lengths, totals
+
+    def append(self, terms: Iterable[int], slot: int) -> None:
+        """File a post that is newer than every other."""
+        for term in terms:
+            if term in self._tails:
+                self._tails[term].append(slot)
+            else:
+                self._tails[term] = array("i", (slot,))
+
+    def insert(self, terms: Sequence[int], slot: int) -> None:
+        for slots in self._thaw(terms):
+            insort(slots, slot, key=self._order)
+
+    def remove(self, terms: Sequence[int], slot: int) -> None:
+        place = self._order(slot)
+        for slots in self._thaw(terms):
+            del slots[bisect_left(slots, place, key=self._order)]
+
+    def _thaw(self, terms: Sequence[int]) -> list["array[int]"]:
+        for term, begin, end in zip(terms, *self._base_ranges(terms), strict=True):
+            if term not in self._thawed:
+                self._tails[term] = array("i", self._base[begin:end].tobytes()) + self._tails.get(term, array("i"))
+                self._thawed.add(term)
+        return [self._tails[term] for term in terms]
+
+    def _base_ranges(self, terms: Sequence[int]) -> tuple[list[int], list[int]]:
+        keys = np.array(terms, np.int64)
+        at = self._terms.searchsorted(keys)
+        return self._starts[at].tolist(), self._starts[at + (self._terms[at] == keys)].tolist()
+
+
+def invert(terms: Array, lengths: Array) -> Arrays:
+    """The base for posts whose terms lie end to end in `terms`, and each post's terms as rows of that base."""
+    order = np.argsort(terms, kind="stable")
+    in_order = terms[order]
+    is_first = np.ones(len(terms), bool)
+    is_first[1:] = in_order[1:] != in_order[:-1]
+    rows = np.empty(len(terms), np.int32)
+    rows[order] = np.cumsum(is_first, dtype=np.int32) - 1
+    return {
+        "terms": np.concatenate((in_order[is_first], (LAST_KEY,))),
+        "term_starts": np.concatenate((is_first.nonzero()[0], (len(terms),))).astype(np.uint32),
+        "term_slots": np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)[order],
+        "post_terms": rows,
+    }

@@ -1,0 +1,53 @@
+"""What a method is given: the question, and all that the asker may see."""
+
+import gettext
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from tagsuggest.engine.arrays import Arrays
+from tagsuggest.engine.document import Entry
+from tagsuggest.engine.index import Index
+from tagsuggest.engine.suggestion import Suggestion
+from tagsuggest.errors import NotTrained
+
+
+class Query(NamedTuple):
+    """`tags` are those already chosen, and `now` is in Unix seconds."""
+
+    url: str
+    title: str
+    description: str
+    tags: Sequence[str]
+    now: float
+
+
+class Translations(Protocol):
+    def gettext(self, message: str, /) -> str: ...
+    def ngettext(self, singular: str, plural: str, count: int, /) -> str: ...
+
+
+def no_model(name: str) -> Arrays:
+    raise NotTrained(f"The {name} model is not trained yet. Run `manage.py tagsuggest_retrain`.")
+
+
+@dataclass(slots=True)
+class View:
+    """`own` holds all of the asker's posts, and `public` everyone's public ones, the asker's among them."""
+
+    own: Index
+    public: Index
+    owner: int
+    model: Callable[[str], Arrays] = no_model  # a trained part by name, or `NotTrained`
+    entries_on: Callable[[str], Sequence[Entry]] = lambda url: ()  # the newest posts on a URL, as the asker sees them
+    blocked: Collection[int] = ()  # ids of tags never to suggest
+    aliases: Mapping[int, str] = field(default_factory=dict)  # ids of merged tags, and what to suggest instead
+    new_tags: bool = True
+    translations: Translations = field(default_factory=gettext.NullTranslations)
+
+    def spelling(self, tag: int) -> str | None:
+        """The asker's own spelling, else the public one. None if no post that the asker can see has the tag."""
+        return self.own.tags.spelling(tag) or self.public.tags.spelling(tag)
+
+
+Method = Callable[[Query, View], Iterator[Suggestion]]

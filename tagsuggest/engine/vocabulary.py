@@ -1,0 +1,110 @@
+"""The tags of an index: their spellings, their forms and how often each is used."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from tagsuggest.engine.arrays import Array, Arrays, Column, SortedMap, column, offsets, sorted_map
+from tagsuggest.engine.keys import tag_key
+from tagsuggest.engine.text import TAG_PARTS, tag_form
+
+# The columns of `forms`, and those of `counts`.
+ID, NAME, LETTERS, PARTS = 0, 1, 2, slice(3, 3 + TAG_PARTS)
+USES, USES_FROM_TEXT, USES_OF_SPELLING = 0, 1, 2
+
+
+class Vocabulary:
+    """A row for each spelling. A tag's first row stands for the tag, and row 0 for a tag that is not here."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self.forms, self.counts = Column(arrays, "tag_forms"), Column(arrays, "tag_counts")
+        self._by_id, self._by_name = SortedMap(arrays, "tag_by_id"), SortedMap(arrays, "tag_by_name")
+        self._spellings, self._spelling_starts = arrays["spellings"].data, arrays["spelling_starts"].data
+        self._keys, self._key_starts = arrays["tag_keys"], arrays["tag_key_starts"]
+        self._base_size = self.forms.size
+        self._added: list[str] = []
+
+    def rows(self, ids: Array) -> Array:
+        return self._by_id.first(ids)
+
+    def uses(self, ids: Sequence[int] | Array) -> Array:
+        """On how many posts each of these tags is."""
+        return self.counts.data[self.rows(np.asarray(ids, np.int64)), USES]
+
+    def in_use(self) -> Array:
+        """The ids of all the tags that some post has, in ascending order."""
+        return np.sort(self.forms.data[self.counts.data[:, USES].nonzero()[0], ID])
+
+    def spelling(self, tag: int) -> str | None:
+        """The spelling that most posts use, or None if no post has the tag."""
+        counts = self.counts.data
+        uses, spelling = min(
+            ((-counts[row, USES_OF_SPELLING], self._spelling_at(row)) for row in self._by_id.rows_of(tag)),
+            default=(0, ""),
+        )
+        return spelling if uses else None
+
+    def named(self, names: Array) -> list[int]:
+        """The ids of the tags in use whose `TagForm.name` is among `names`."""
+        rows = [row for name in self._by_name.present(names) for row in self._by_name.rows_of(name)]
+        return [self.forms.data.item(row, ID) for row in rows if self.counts.data[row, USES_OF_SPELLING]]
+
+    def containing(self, typed: str) -> tuple[Array, Array]:
+        """The ids of the tags in use whose key holds `typed`, and where in the key it first stands."""
+        needle = np.frombuffer(typed.encode(), np.uint8)
+        hits = (self._keys[: max(0, len(self._keys) - len(needle))] == needle[0]).nonzero()[0]
+        for offset in range(1, len(needle)):
+            hits = hits[self._keys[hits + offset] == needle[offset]]
+        rows, first = np.unique(self._key_starts.searchsorted(hits, "right") - 1, return_index=True)
+        places = hits[first] - self._key_starts[rows]
+        added = np.array([tag_key(spelling).encode().find(typed.encode()) for spelling in self._added], np.intp)
+        rows = np.concatenate((rows, self._base_size + (added >= 0).nonzero()[0]))
+        places = np.concatenate((places, added[added >= 0]))
+        live = self.counts.data[rows, USES_OF_SPELLING] > 0
+        ids, first = np.unique(self.forms.data[rows[live], ID], return_index=True)
+        return ids, places[live][first]
+
+    def enter(self, spelling: str) -> tuple[int, int]:
+        """The rows of the tag and of this spelling, added if need be."""
+        form = tag_form(spelling)
+        rows = self._by_id.rows_of(form.id)
+        for row in rows:
+            if self._spelling_at(row) == spelling:
+                return rows[0], row
+        row = self.forms.size
+        self.forms.append(form_row(spelling))
+        self.counts.append(0)
+        self._added.append(spelling)
+        self._by_id.add(form.id, row)
+        self._by_name.add(form.name, row)
+        return rows[0] if rows else row, row
+
+    def _spelling_at(self, row: int) -> str:
+        if row >= self._base_size:
+            return self._added[row - self._base_size]
+        return str(self._spellings[self._spelling_starts[row] : self._spelling_starts[row + 1]], "utf-8")
+
+
+def form_row(spelling: str) -> tuple[int, ...]:
+    form = tag_form(spelling)
+    return (form.id, form.name, form.letters, *form.parts)
+
+
+def build_vocabulary(used: Sequence[str], from_text: Array) -> tuple[Arrays, Array, Array]:
+    """From the spelling of every use of a tag: a `Vocabulary`'s arrays, and each use's tag row and spelling row."""
+    spellings = sorted(set(used))
+    row_of = {spelling: row for row, spelling in enumerate(spellings, 1)}
+    forms = np.array([(0,) * PARTS.stop, *map(form_row, spellings)], np.int64)
+    arrays = sorted_map("tag_by_id", forms[1:, ID]) | sorted_map("tag_by_name", forms[1:, NAME])
+    spelling_rows = np.array([row_of[spelling] for spelling in used], np.intp)
+    tag_rows = SortedMap(arrays, "tag_by_id").first(forms[:, ID])[spelling_rows]
+    counts = [np.bincount(rows, minlength=len(forms)) for rows in (tag_rows, tag_rows[from_text], spelling_rows)]
+    arrays |= column("tag_forms", forms, np.int64) | column("tag_counts", np.transpose(counts), np.int32)
+    arrays["spellings"], arrays["spelling_starts"] = _end_to_end(spellings)
+    arrays["tag_keys"], arrays["tag_key_starts"] = _end_to_end(f"{tag_key(spelling)}\n" for spelling in spellings)
+    return arrays, tag_rows, spelling_rows
+
+
+def _end_to_end(texts: Iterable[str]) -> tuple[Array, Array]:
+    encoded = [b"", *(text.encode() for text in texts)]
+    return np.frombuffer(b"".join(encoded), np.uint8), offsets([len(text) for text in encoded])

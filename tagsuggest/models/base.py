@@ -1,0 +1,61 @@
+"""What the models share: one database, scopes that compare exactly, and quick inserts."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from django.apps import apps
+from django.db import connections, models, router
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models.constants import OnConflict
+
+from tagsuggest import limits
+
+DEFAULT_SCOPE = "default"
+
+
+def database() -> str:
+    """The alias for writes, and for reads too: a replica's lag would break "forgets at once"."""
+    return router.db_for_write(apps.get_model("tagsuggest", "Post"))
+
+
+class ScopeField(models.CharField):  # type: ignore[type-arg]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **{"max_length": limits.SCOPE_LENGTH, "default": DEFAULT_SCOPE, **kwargs})
+
+    def db_parameters(self, connection: BaseDatabaseWrapper) -> dict[str, str | None]:
+        # MySQL's default collations would make `Acme` and `acme` one scope.
+        return {
+            **super().db_parameters(connection),
+            "collation": "utf8mb4_bin" if connection.vendor == "mysql" else None,
+        }
+
+
+def insert_rows(
+    model: type[models.Model],
+    names: tuple[str, ...],
+    rows: Sequence[Sequence[Any]],
+    *,
+    ignore_conflicts: bool = False,
+    upsert_on: str | None = None,
+) -> None:
+    """`bulk_create` for values that are ready for the database, at a fifth of its cost."""
+    if rows:
+        alias = database()
+        with connections[alias].cursor() as cursor:
+            cursor.executemany(_insert_statement(alias, model, names, ignore_conflicts, upsert_on), rows)
+
+
+@cache
+def _insert_statement(
+    alias: str, model: type[models.Model], names: tuple[str, ...], ignore_conflicts: bool, upsert_on: str | None
+) -> str:
+    ops: Any = connections[alias].ops
+    fields: list[Any] = [model._meta.get_field(name) for name in names]
+    columns = [field.column for field in fields]
+    conflict = OnConflict.UPDATE if upsert_on else OnConflict.IGNORE if ignore_conflicts else None
+    return (
+        f"{ops.insert_statement(on_conflict=conflict)} {ops.quote_name(model._meta.db_table)} "
+        f"({', '.join(map(ops.quote_name, columns))}) VALUES ({', '.join(['%s'] * len(columns))}) "
+        f"{ops.on_conflict_suffix_sql(fields, conflict, [name for name in columns if name != upsert_on], [upsert_on])}"
+    )

@@ -1,0 +1,152 @@
+"""Posts and their tags. `services.posts` is the quick way to write them; writes through the ORM are logged too."""
+
+from datetime import UTC, datetime
+from itertools import islice
+from typing import Any, Self
+
+from django.conf import settings
+from django.db import models, transaction
+from django.db.models.signals import post_delete, post_save, pre_save
+from django.dispatch import receiver
+from django.utils import timezone
+
+from tagsuggest import limits
+from tagsuggest.engine.keys import owner_id
+from tagsuggest.models.base import ScopeField, database
+from tagsuggest.models.changes import log_changes
+
+# The date of a post that came without one. It sorts first on every database, and never counts as recent.
+UNDATED = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class Resource(models.Model):
+    """A URL or an opaque id, whoever saved it. The primary key is a hash of the key."""
+
+    id = models.BigIntegerField(primary_key=True)
+    key = models.TextField()
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Tag(models.Model):
+    """A tag, however it is spelled. The primary key is a hash of the key."""
+
+    id = models.BigIntegerField(primary_key=True)
+    key = models.TextField()
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class PostQuerySet(models.QuerySet["Post"]):
+    def visible_to(self, user: Any) -> Self:
+        shared = models.Q(public=True)
+        return self.filter(shared if getattr(user, "pk", None) is None else shared | models.Q(owner=user.pk))
+
+    def update(self, **values: Any) -> int:
+        with transaction.atomic(using=database()):
+            ids = list(self.using(database()).values_list("pk", flat=True))
+            if values.keys() & {"owner", "owner_id", "scope", "source"}:
+                mark_changed(ids)
+            count = super().update(**values)
+            mark_changed(ids)
+        return count
+
+
+class Post(models.Model):
+    """One person's bookmark, or the mirror of one of a host's objects."""
+
+    scope = ScopeField()
+    source = models.BigIntegerField(
+        unique=True, editable=False, help_text="A hash of the scope and either the host's object or the owner and URL."
+    )
+    object_id = models.CharField(max_length=255, blank=True, editable=False, help_text="Set for a host's object.")
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, db_index=False, related_name="tagsuggest_posts"
+    )
+    # Without constraints on the shared rows, removing unused ones can never fail someone's save.
+    resource = models.ForeignKey(
+        Resource, models.CASCADE, null=True, editable=False, db_constraint=False, related_name="posts"
+    )
+    url = models.TextField("URL", blank=True)
+    title = models.TextField(blank=True)
+    description = models.TextField(blank=True)
+    notes = models.TextField(blank=True, help_text="Private, even on a public post.")
+    public = models.BooleanField(default=False)
+    created = models.DateTimeField(default=timezone.now)
+    modified = models.DateTimeField(default=timezone.now, editable=False)
+    digest = models.BinaryField(default=b"", help_text="A cache of the post as the index holds it. May be empty.")
+
+    objects = PostQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["owner", "scope", "created"], name="tagsuggest_post_owner"),
+            models.Index(fields=["scope", "public"], name="tagsuggest_post_scope"),
+        ]
+
+    def __str__(self) -> str:
+        return (self.title or self.url or self.object_id)[:200]
+
+    @property
+    def is_dated(self) -> bool:
+        return self.created.timestamp() != 0
+
+
+class PostTagQuerySet(models.QuerySet["PostTag"]):
+    def update(self, **values: Any) -> int:
+        with transaction.atomic(using=database()):
+            ids = list(self.using(database()).values_list("post", flat=True))
+            count = super().update(**values)
+            mark_changed(ids)
+        return count
+
+
+class PostTag(models.Model):
+    post = models.ForeignKey(Post, models.CASCADE, db_index=False, related_name="links")
+    tag = models.ForeignKey(Tag, models.CASCADE, db_constraint=False, related_name="links")
+    spelling = models.CharField(max_length=limits.TAG_LENGTH)
+    position = models.PositiveSmallIntegerField(default=0)
+    hidden = models.BooleanField(default=False, help_text="Private, even on a public post.")
+    chosen = models.BooleanField(default=True, help_text="A person chose it. Nothing is learned from the others.")
+
+    objects = PostTagQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["post", "tag"], name="tagsuggest_one_link")]
+
+    def __str__(self) -> str:
+        return self.spelling
+
+
+def mark_changed(post_ids: list[int]) -> None:
+    """Log posts that were written behind the service's back, and clear their digests."""
+    remaining = iter(set(post_ids))
+    while chunk := list(islice(remaining, 500)):
+        posts = Post._base_manager.using(database()).filter(pk__in=chunk)
+        with transaction.atomic(using=database(), savepoint=False):
+            posts.update(digest=b"")
+            rows = posts.values_list("scope", "source", "owner")
+            log_changes((scope, source, owner_id(owner)) for scope, source, owner in rows)
+
+
+@receiver([pre_save, post_save], sender=Post)
+def _post_saved(instance: Post, **kwargs: Any) -> None:
+    # Before the save too, so that a former owner or scope hears of it.
+    if instance.pk is not None:
+        instance.digest = b""
+        mark_changed([instance.pk])
+
+
+@receiver(post_delete, sender=Post)
+def _post_deleted(instance: Post, **kwargs: Any) -> None:
+    log_changes([(instance.scope, instance.source, owner_id(instance.owner_id))])
+
+
+@receiver([post_save, post_delete], sender=PostTag)
+def _link_changed(instance: PostTag, origin: Any = None, **kwargs: Any) -> None:
+    # Any other origin is deleting the post itself.
+    if origin is None or issubclass(getattr(origin, "model", type(origin)), (PostTag, Tag)):
+        mark_changed([instance.post_id])

@@ -1,0 +1,75 @@
+"""Reading the change log: which posts may differ from what this process last saw."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+from django.db import connections
+
+from tagsuggest.models import Change, Post
+from tagsuggest.models.base import database
+from tagsuggest.services.posts import chunked
+
+
+class Touched(NamedTuple):
+    """A change, with its post as it is now. The digest is None if there is no such post."""
+
+    source: int
+    owner: int
+    public: bool
+    digest: Any
+
+
+class Journal:
+    """A place in one scope's log.
+
+    Reading on from the last id misses a change that commits late, rolls back or is lost in a restore. Each of those
+    alters the sum of the log's random tokens, which the same query checks.
+    """
+
+    def __init__(self, scope: str) -> None:
+        self._scope = scope
+        self._seen: dict[int, tuple[int, int]] = {}  # by token: source and owner
+        self._last_id = 0
+        self._sum = 0
+
+    def read(self) -> list[Touched]:
+        with connections[database()].cursor() as cursor:
+            cursor.execute(_reading_on(), [self._scope, self._scope, self._last_id])
+            rows = cursor.fetchall()
+        fresh = [row for row in rows if row[1] not in self._seen]
+        total = int(rows[0][6]) if rows else 0
+        if total != self._sum + sum(row[1] for row in fresh) or (self._last_id and not rows):
+            return self._compare_whole_log()
+        for change_id, token, source, owner, *_ in fresh:
+            self._seen[token] = (source, owner)
+            self._last_id = max(self._last_id, change_id)
+        self._sum = total
+        return [Touched(*row[2:6]) for row in fresh]
+
+    def _compare_whole_log(self) -> list[Touched]:
+        log = Change.objects.using(database()).filter(scope=self._scope)
+        rows = list(log.values_list("pk", "token", "source", "owner"))
+        now = {token: (source, owner) for _, token, source, owner in rows}
+        differing = {now.get(token) or self._seen[token] for token in now.keys() ^ self._seen.keys()}
+        touched = self._with_posts(differing)
+        self._seen, self._sum, self._last_id = now, sum(now), max((row[0] for row in rows), default=0)
+        return touched
+
+    @staticmethod
+    def _with_posts(changes: set[tuple[int, int]]) -> list[Touched]:
+        posts = {}
+        for chunk in chunked({source for source, _ in changes}):
+            rows = Post.objects.using(database()).filter(source__in=chunk).values_list("source", "public", "digest")
+            posts.update({source: (public, digest) for source, public, digest in rows})
+        return [Touched(source, owner, *posts.get(source, (False, None))) for source, owner in changes]
+
+
+@cache
+def _reading_on() -> str:
+    # Every suggestion starts with this query, and the ORM would take five times as long to write it as it takes to run.
+    changes, posts = Change._meta.db_table, Post._meta.db_table
+    return (
+        f"SELECT c.id, c.token, c.source, c.owner, p.public, p.digest, "
+        f"(SELECT SUM(token) FROM {changes} WHERE scope = %s) "
+        f"FROM {changes} c LEFT JOIN {posts} p ON p.source = c.source WHERE c.scope = %s AND c.id >= %s"
+    )

@@ -1,0 +1,197 @@
+"""This process's indexes and models, brought up to date before each use."""
+
+import logging
+import os
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+from django.db.models import Q
+from django.utils import translation
+
+from tagsuggest.engine.arrays import Arrays
+from tagsuggest.engine.index import Index
+from tagsuggest.engine.keys import owner_id, tag_id
+from tagsuggest.engine.view import View, no_model
+from tagsuggest.errors import BrokenModel
+from tagsuggest.models import TagRule
+from tagsuggest.models.base import database
+from tagsuggest.models.changes import PUBLISHED, RULES
+from tagsuggest.services import reading
+from tagsuggest.services.access import policy
+from tagsuggest.services.cleaning import clean_scope, user_pk
+from tagsuggest.services.journal import Journal, Touched
+from tagsuggest.services.parts import clear_cache, load_part
+from tagsuggest.services.snapshots import INDEX, serving
+
+logger = logging.getLogger("tagsuggest")
+CACHED_SCOPES = 64
+CACHED_USERS = 1000
+CACHED_POSTS = 100_000
+
+
+class Rules(NamedTuple):
+    blocked: set[int]
+    aliases: dict[int, str]
+
+
+class LiveScope:
+    def __init__(self, scope: str) -> None:
+        self.scope = scope
+        self.lock = threading.RLock()
+        self.forget()
+
+    def forget(self) -> None:
+        self._journal = Journal(self.scope)
+        self._public: Index | None = None
+        self._own: OrderedDict[int, Index] = OrderedDict()
+        self._rules: dict[int, Rules] = {}
+        self._rule_owners: set[Any] | None = None
+        self._parts: dict[str, str] = {}
+        self._models: dict[str, Arrays | BrokenModel] = {}
+
+    def view(self, user: Any) -> View:
+        """Hold the lock for as long as the view is used."""
+        pk = user_pk(user)
+        owner = owner_id(pk)
+        try:
+            public = self._catch_up()
+        except BaseException:
+            self.forget()  # half-applied changes would never be read again
+            raise
+        return View(
+            self._own_index(owner, pk),
+            public,
+            owner,
+            self.model,
+            partial(reading.entries_on, self.scope, user),
+            *self._rules_for(owner, pk),
+            new_tags=policy(self.scope).new_tags,
+            translations=translation,
+        )
+
+    def model(self, name: str) -> Arrays:
+        if name not in self._parts:
+            return no_model(name)
+        if name not in self._models:
+            try:
+                self._models[name] = load_part(self.scope, self._parts[name])
+            except BrokenModel as error:
+                logger.error("Cannot load the %s model of the scope %r. %s", name, self.scope, error)
+                self._models[name] = error
+        loaded = self._models[name]
+        if isinstance(loaded, BrokenModel):
+            raise BrokenModel(str(loaded))
+        return loaded
+
+    def _catch_up(self) -> Index:
+        touched = self._journal.read()
+        if self._public is not None and any(change.source == PUBLISHED for change in touched):
+            self.forget()
+            touched = self._journal.read()
+        if self._public is None:
+            # A version published since the log was read does no harm: the next read finds it, and starts again.
+            self._public = self._published_index()
+        # Past some number of additions, building is quicker than adding.
+        if self._public is None or sum(bool(change.public) for change in touched) > 3000 + self._public.size // 20:
+            self._public = Index.build(reading.public_documents(self.scope))
+            self._own.clear()
+            touched = [change for change in touched if change.source == RULES]
+        if touched:
+            self._apply(touched, self._public)
+        return self._public
+
+    def _published_index(self) -> Index | None:
+        snapshot = serving(self.scope)
+        self._parts = snapshot.parts if snapshot else {}
+        clear_cache(self.scope, keep=self._parts.values())
+        try:
+            return Index(self.model(INDEX)) if INDEX in self._parts else None
+        except BrokenModel:
+            return None
+
+    def _apply(self, touched: list[Touched], public: Index) -> None:
+        latest = {change.source: change for change in touched}
+        if latest.pop(RULES, None):
+            self._rules, self._rule_owners = {}, None
+        for source, owner in {(change.source, change.owner) for change in touched if change.source in latest}:
+            if owner in self._own:
+                self._own[owner].remove(source)
+        for source in latest:
+            public.remove(source)
+        stored = [(source, change.digest) for source, change in latest.items() if change.digest is not None]
+        for document in sorted(reading.documents(stored)):
+            if document.owner in self._own:
+                self._own[document.owner].add(document)
+            if latest[document.source].public and (shared := document.shared()).tags:
+                public.add(shared)
+
+    def _own_index(self, owner: int, pk: Any) -> Index:
+        if pk is None:
+            return _no_posts()
+        if owner in self._own:
+            self._own.move_to_end(owner)
+            return self._own[owner]
+        index = self._own[owner] = Index.build(reading.own_documents(self.scope, pk))
+        posts = sum([cached.created.size for cached in self._own.values()])
+        while len(self._own) > 1 and (len(self._own) > CACHED_USERS or posts > CACHED_POSTS):
+            evicted, cached = self._own.popitem(last=False)
+            self._rules.pop(evicted, None)
+            posts -= cached.created.size
+        return index
+
+    def _rules_for(self, owner: int, pk: Any) -> Rules:
+        rules = TagRule.objects.using(database()).filter(scope=self.scope) if owner not in self._rules else None
+        if rules is not None:
+            if self._rule_owners is None:
+                self._rule_owners = set(rules.values_list("owner", flat=True).distinct())
+            found = Rules(set(), {})
+            if self._rule_owners & {pk, None}:
+                mine = rules.filter(Q(owner=pk) | Q(owner=None)).order_by("created", "pk")
+                for spelling, replacement in mine.values_list("spelling", "replacement"):
+                    if replacement:
+                        found.aliases[tag_id(spelling)] = replacement
+                    else:
+                        found.blocked.add(tag_id(spelling))
+            self._rules[owner] = found
+        return self._rules[owner]
+
+
+def _no_posts() -> Index:
+    return Index.build()
+
+
+@lru_cache(maxsize=CACHED_SCOPES)
+def _live_scope(alias: str, scope: str) -> LiveScope:
+    return LiveScope(scope)
+
+
+def forget_all() -> None:
+    """Drop everything that this process has loaded."""
+    _live_scope.cache_clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=forget_all)  # another thread may hold a lock at the fork
+
+
+@contextmanager
+def open_view(user: Any, scope: str, *, leaving_out: int | None = None) -> Iterator[View]:
+    """All that the user may see in the scope, as of now. Other threads wait, so leave the block soon.
+
+    `leaving_out` is the source of a post that is being edited, and must not vote for itself.
+    """
+    live = _live_scope(database(), clean_scope(scope))
+    with live.lock:
+        view = live.view(user)
+        if leaving_out is None:
+            yield view
+            return
+        view.entries_on = partial(reading.entries_on, scope, user, leaving_out=leaving_out)
+        with ExitStack() as stack:
+            for index in (view.own, view.public):
+                stack.enter_context(index.without(leaving_out))
+            yield view

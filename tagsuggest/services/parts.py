@@ -1,0 +1,128 @@
+"""Models in the database, and each host's cache of them."""
+
+import hashlib
+import logging
+import mmap
+import tempfile
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from django.db import IntegrityError, connections, transaction
+from platformdirs import user_cache_path
+from xxhash import xxh3_128, xxh3_128_hexdigest
+
+from tagsuggest.conf import config
+from tagsuggest.engine.arrays import Arrays
+from tagsuggest.engine.keys import hash_key
+from tagsuggest.engine.packing import FORMAT_VERSION, pack, unpack
+from tagsuggest.errors import BrokenModel
+from tagsuggest.models import Chunk, Part
+from tagsuggest.models.base import database, insert_rows
+
+logger = logging.getLogger("tagsuggest")
+CHUNK_BYTES = 1 << 20  # well under MySQL's `max_allowed_packet`
+_REPAIR = "Run `manage.py tagsuggest_retrain` to replace it."
+
+
+def store_part(arrays: Arrays) -> str:
+    """Store a model, and give its checksum. A damaged copy of the same model is replaced."""
+    packed = pack(arrays)
+    checksum = xxh3_128_hexdigest(packed)
+    with suppress(BrokenModel):
+        check_part(checksum)
+        return checksum
+    # A conflict means that another worker has just stored the same bytes.
+    with suppress(IntegrityError), transaction.atomic(using=database()):
+        delete_parts([checksum])
+        Part.objects.using(database()).create(checksum=checksum, format_version=FORMAT_VERSION, size=len(packed))
+        for number, start in enumerate(range(0, len(packed), CHUNK_BYTES)):
+            insert_rows(Chunk, ("part", "number", "data"), [(checksum, number, packed[start : start + CHUNK_BYTES])])
+    return checksum
+
+
+def delete_parts(checksums: Collection[str]) -> None:
+    Part.objects.using(database()).filter(checksum__in=checksums).delete()
+
+
+def check_part(checksum: str) -> None:
+    """Raise `BrokenModel`, with the cause, unless the stored model is whole."""
+    for _ in _chunks(_part(checksum)):
+        pass
+
+
+def load_part(scope: str, checksum: str) -> Arrays:
+    """A model's arrays. Writing to them changes only this process's copy."""
+    part = _part(checksum)
+    if part.size > CHUNK_BYTES:
+        try:
+            return unpack(_mapped(part, cache_folder(scope)))
+        except OSError as error:
+            logger.warning("Cannot use the model cache, so this process holds its own copy: %s", error)
+    packed = bytearray()
+    for chunk in _chunks(part):
+        packed += chunk
+    return unpack(packed)
+
+
+def cache_root() -> Path:
+    return Path(config().CACHE_DIR or user_cache_path("django-tagsuggest"))
+
+
+def cache_folder(scope: str) -> Path:
+    server = connections[database()].settings_dict
+    return cache_root() / f"{hash_key(str(server['HOST']), str(server['NAME']), scope):x}"
+
+
+def clear_cache(scope: str, keep: Collection[str]) -> None:
+    """Remove this host's copies of other versions. A process that has one mapped keeps it until it moves on."""
+    with suppress(OSError):
+        for path in cache_folder(scope).iterdir():
+            if path.name.partition(".")[0] not in keep:
+                path.unlink()
+
+
+def _part(checksum: str) -> Part:
+    part = Part.objects.using(database()).filter(checksum=checksum).first()
+    if part is None:
+        raise BrokenModel(f"The stored model {checksum} is missing. {_REPAIR}")
+    if part.format_version != FORMAT_VERSION:
+        raise BrokenModel(
+            f"The stored model {checksum} has format {part.format_version}, and this version of the app reads "
+            f"format {FORMAT_VERSION}. {_REPAIR}"
+        )
+    return part
+
+
+def _chunks(part: Part) -> Iterator[bytes]:
+    digest, size = xxh3_128(), 0
+    # A query for each chunk, since MySQL's driver would hold a whole result in memory.
+    for number in range(-(-part.size // CHUNK_BYTES)):
+        for data in Chunk.objects.using(database()).filter(part=part, number=number).values_list("data", flat=True):
+            digest.update(data)
+            size += len(data)
+            yield bytes(data)
+    if digest.hexdigest() != part.checksum:
+        fault = f"is truncated: it has {size:,} of {part.size:,} bytes" if size < part.size else "is corrupt"
+        raise BrokenModel(f"The stored model {part.checksum} {fault}. {_REPAIR}")
+
+
+def _mapped(part: Part, folder: Path) -> mmap.mmap:
+    path = folder / part.checksum
+    if not _is_whole(path):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=folder, prefix=f"{part.checksum}.", delete=False) as file:
+            try:
+                file.writelines(_chunks(part))
+                file.close()
+                Path(file.name).replace(path)
+            finally:
+                Path(file.name).unlink(missing_ok=True)
+    with path.open("rb") as whole:
+        return mmap.mmap(whole.fileno(), 0, access=mmap.ACCESS_COPY)
+
+
+def _is_whole(path: Path) -> bool:
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        return hashlib.file_digest(file, xxh3_128).hexdigest() == path.name  # type: ignore[arg-type]
+    return False

@@ -1,0 +1,92 @@
+"""Publishing: one transaction makes a new version serve, and takes out of the log what its index covers."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import IntegrityError, transaction
+
+from tagsuggest.engine.document import ANALYSIS_VERSION
+from tagsuggest.engine.index import index_arrays
+from tagsuggest.engine.keys import NOBODY
+from tagsuggest.errors import TagsuggestError
+from tagsuggest.models import Change, Snapshot
+from tagsuggest.models.base import DEFAULT_SCOPE, database
+from tagsuggest.models.changes import PUBLISHED, log_changes
+from tagsuggest.services.parts import delete_parts, store_part
+from tagsuggest.services.posts import chunked
+from tagsuggest.services.reading import public_documents
+
+# An index made by other rules of analysis has another name, and so is never opened.
+INDEX = f"index-{ANALYSIS_VERSION:x}"
+_ATTEMPTS = 5
+
+
+def serving(scope: str) -> Snapshot | None:
+    return Snapshot.objects.using(database()).filter(scope=scope).order_by("-number").first()
+
+
+def models_of(snapshot: Snapshot | None) -> dict[str, str]:
+    """A version's parts other than the index."""
+    parts = snapshot.parts if snapshot else {}
+    return {name: checksum for name, checksum in parts.items() if not name.startswith("index-")}
+
+
+def publish_index(scope: str = DEFAULT_SCOPE) -> Snapshot:
+    """Index the public posts afresh, beside the models that serve now."""
+    return publish(scope, reindex=True)
+
+
+def publish(
+    scope: str, models: Mapping[str, str] | None = None, info: dict[str, Any] | None = None, *, reindex: bool = False
+) -> Snapshot:
+    """Make these stored models serve, over the current index unless `reindex` asks for a fresh one.
+
+    With None for `models` or `info`, the serving ones carry over. The previous version stays, without its index, if
+    it had other models.
+    """
+    for _ in range(_ATTEMPTS):
+        previous = serving(scope)
+        index = previous.parts.get(INDEX) if previous and not reindex else None
+        # The log is read before the posts, so the index holds at least these changes.
+        log = Change.objects.using(database()).filter(scope=scope)
+        covered = list((log.filter(source=PUBLISHED) if index else log).values_list("pk", flat=True))
+        index = index or store_part(index_arrays(public_documents(scope)))
+        snapshot = Snapshot(
+            scope=scope,
+            number=previous.number + 1 if previous else 1,
+            parts={**(models_of(previous) if models is None else models), INDEX: index},
+            info=info if info is not None else previous.info if previous else {},
+        )
+        try:
+            _replace(previous, snapshot, covered)
+        except IntegrityError:
+            # Another version came first. It may have emptied the log of changes that this index lacks.
+            _delete_unused_index(index)
+        else:
+            return snapshot
+    raise TagsuggestError(f"Other processes keep publishing models for the scope {scope!r}. Try again when they end.")
+
+
+def _replace(previous: Snapshot | None, snapshot: Snapshot, covered: list[int]) -> None:
+    with transaction.atomic(using=database()):
+        snapshot.save(using=database())
+        if serving(snapshot.scope) != snapshot:
+            raise IntegrityError("The version that had this number has itself been replaced.")
+        for chunk in chunked(covered):
+            Change.objects.using(database()).filter(pk__in=chunk).delete()
+        log_changes([(snapshot.scope, PUBLISHED, NOBODY)])
+        if previous:
+            kept, indexes = models_of(previous), set(previous.parts.values()) - set(models_of(previous).values())
+            stored = Snapshot.objects.using(database()).filter(pk=previous.pk)
+            if kept and kept != models_of(snapshot):
+                stored.update(parts=kept)
+            else:
+                stored.delete()
+            for checksum in indexes:
+                _delete_unused_index(checksum)
+
+
+def _delete_unused_index(checksum: str) -> None:
+    # Scopes without public posts all have the same index.
+    if not Snapshot.objects.using(database()).filter(**{f"parts__{INDEX}": checksum}).exists():
+        delete_parts([checksum])
