@@ -21,6 +21,7 @@ class Config:
     LOCAL_WEIGHT: float = 0.5
     CACHE_DIR: str | Path | None = None
     SCOPE_ACCESS: str | None = None
+    REQUESTS_PER_MINUTE: int | None = 3000
     FETCH_PAGES: bool = False
     ENCODER: str | None = None
 
