@@ -1,4 +1,6 @@
+from tagsuggest.models.backlog import Batch, Proposal, Skip
 from tagsuggest.models.changes import Change
+from tagsuggest.models.cleanup import DistinctPair, Merge, MergedLink
 from tagsuggest.models.neighbours import TagNeighbour
 from tagsuggest.models.posts import UNDATED, Post, PostTag, Resource, Tag
 from tagsuggest.models.rules import TagRule
@@ -6,12 +8,18 @@ from tagsuggest.models.snapshots import Chunk, Part, Snapshot
 
 __all__ = [
     "UNDATED",
+    "Batch",
     "Change",
     "Chunk",
+    "DistinctPair",
+    "Merge",
+    "MergedLink",
     "Part",
     "Post",
     "PostTag",
+    "Proposal",
     "Resource",
+    "Skip",
     "Snapshot",
     "Tag",
     "TagNeighbour",
