@@ -27,39 +27,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Resource",
-            fields=[
-                ("id", models.BigIntegerField(primary_key=True, serialize=False)),
-                ("key", models.TextField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Tag",
-            fields=[
-                ("id", models.BigIntegerField(primary_key=True, serialize=False)),
-                ("key", models.TextField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Change",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("scope", tagsuggest.models.base.ScopeField(default="default", max_length=100)),
-                (
-                    "token",
-                    models.BigIntegerField(
-                        help_text="Random, since ids can commit out of order, roll back and be reused."
-                    ),
-                ),
-                ("source", models.BigIntegerField()),
-                ("owner", models.BigIntegerField()),
-            ],
-            options={
-                "default_permissions": (),
-                "indexes": [models.Index(fields=["scope", "id", "token"], name="tagsuggest_change_scope")],
-            },
-        ),
-        migrations.CreateModel(
             name="Post",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -100,18 +67,195 @@ class Migration(migrations.Migration):
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Resource",
+            fields=[
+                ("id", models.BigIntegerField(primary_key=True, serialize=False)),
+                ("key", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tag",
+            fields=[
+                ("id", models.BigIntegerField(primary_key=True, serialize=False)),
+                ("key", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Batch",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("scope", tagsuggest.models.base.ScopeField(default="default", max_length=100)),
                 (
-                    "resource",
+                    "mirrors",
+                    models.BooleanField(default=False, help_text="It covers a host's objects as well as bookmarks."),
+                ),
+                ("threshold", models.FloatField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("applying", "Applying"),
+                            ("applied", "Applied"),
+                            ("undoing", "Undoing"),
+                            ("undone", "Undone"),
+                            ("confirming", "Confirming"),
+                            ("confirmed", "Confirmed"),
+                        ],
+                        default="applying",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "cursor",
+                    models.BigIntegerField(default=0, help_text="The pass has yet to see the posts with lower ids."),
+                ),
+                ("total", models.PositiveIntegerField(default=0, help_text="Posts in this pass.")),
+                ("done", models.PositiveIntegerField(default=0)),
+                ("posts_tagged", models.PositiveIntegerField(default=0)),
+                ("tags_applied", models.PositiveIntegerField(default=0)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "owner",
                     models.ForeignKey(
-                        db_constraint=False,
-                        editable=False,
+                        blank=True,
+                        help_text="Empty for a batch over all of a host's objects.",
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="posts",
-                        to="tagsuggest.resource",
+                        related_name="tagsuggest_batches",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="Change",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("scope", tagsuggest.models.base.ScopeField(default="default", max_length=100)),
+                (
+                    "token",
+                    models.BigIntegerField(
+                        help_text="Random, since ids can commit out of order, roll back and be reused."
+                    ),
+                ),
+                ("source", models.BigIntegerField()),
+                ("owner", models.BigIntegerField()),
+            ],
+            options={
+                "default_permissions": (),
+                "indexes": [models.Index(fields=["scope", "id", "token"], name="tagsuggest_change_scope")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Merge",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("spelling", models.CharField(max_length=200)),
+                ("target", models.CharField(max_length=200)),
+                ("post_count", models.PositiveIntegerField(default=0)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tagsuggest_merges",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="Skip",
+            fields=[
+                (
+                    "post",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="skip",
+                        serialize=False,
+                        to="tagsuggest.post",
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="MergedLink",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("spelling", models.CharField(max_length=200)),
+                ("position", models.PositiveSmallIntegerField()),
+                ("hidden", models.BooleanField()),
+                ("chosen", models.BooleanField()),
+                (
+                    "had_target",
+                    models.BooleanField(help_text="The post had both tags, so undoing leaves the target on it."),
+                ),
+                (
+                    "merge",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="links", to="tagsuggest.merge"
+                    ),
+                ),
+                (
+                    "post",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="merged_links", to="tagsuggest.post"
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="Proposal",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("spelling", models.CharField(max_length=200)),
+                (
+                    "batch",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="proposals",
+                        to="tagsuggest.batch",
+                    ),
+                ),
+                (
+                    "post",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="proposals", to="tagsuggest.post"
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.AddField(
+            model_name="post",
+            name="resource",
+            field=models.ForeignKey(
+                db_constraint=False,
+                editable=False,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="posts",
+                to="tagsuggest.resource",
+            ),
         ),
         migrations.CreateModel(
             name="Snapshot",
@@ -215,6 +359,35 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.AddField(
+            model_name="merge",
+            name="alias",
+            field=models.OneToOneField(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="merge", to="tagsuggest.tagrule"
+            ),
+        ),
+        migrations.CreateModel(
+            name="DistinctPair",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("lower_tag", models.BigIntegerField()),
+                ("higher_tag", models.BigIntegerField()),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tagsuggest_distinct_pairs",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+                "constraints": [
+                    models.UniqueConstraint(fields=("owner", "lower_tag", "higher_tag"), name="tagsuggest_one_pair")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Chunk",
