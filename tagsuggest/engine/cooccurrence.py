@@ -77,7 +77,7 @@ def local_relevance(own: Index, seeds: Array) -> Scores:
     seed, other = np.divmod(cells, len(uses))
 
     companions = np.bincount(seed, minlength=len(seeds))
-    weights = tf_itf(uses[seed_rows], uses.sum() or 1, np.count_nonzero(uses), companions)
+    weights = tf_itf(uses[seed_rows], uses.sum() or 1, int(np.count_nonzero(uses)), companions)
     return by_id(own, np.bincount(other, weights[seed] * counts * (seed_rows[seed] != other), len(uses)))
 
 

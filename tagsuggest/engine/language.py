@@ -14,7 +14,8 @@ SMOOTHING = 10  # λ
 
 def dirichlet_smoothed(counts: Array, length: int, background: Array) -> Array:
     """Eq. 2, with its two fractions over one denominator."""
-    return (counts + SMOOTHING * background) / (length + SMOOTHING)
+    smoothed: Array = (counts + SMOOTHING * background) / (length + SMOOTHING)
+    return smoothed
 
 
 def word_model(resource: Resource, view: View) -> Scores:

@@ -15,7 +15,7 @@ from tagsuggest.engine.scores import look_up
 from tagsuggest.engine.topics.inference import fold_in, symmetric_kl
 from tagsuggest.engine.view import View
 
-MOST_CANDIDATES = 200
+MOST_CANDIDATES = 300
 POSTS_PER_TERM = 500
 POSTS_PER_RESOURCE = 20
 
@@ -36,8 +36,8 @@ def overlapping(index: Index, terms: Collection[int], resource: int) -> list[int
     idf = np.log(1 + max(index.size, posts_with_term.max(initial=0)) / np.maximum(posts_with_term, 1))
     elsewhere = ~np.isin(slots, index.postings.newest(_also_untagged([resource]), repeat(index.created.size))[0])
     slots, positions = np.unique(slots[elsewhere], return_inverse=True)
-    overlap = np.bincount(positions, np.tile(idf**2, 2).repeat(lengths)[elsewhere], len(slots))
-    overlap = overlap / np.sqrt(index.lengths.data[slots] + 1.0)
+    shared = np.bincount(positions, np.tile(idf**2, 2).repeat(lengths)[elsewhere], len(slots))
+    overlap = shared / np.sqrt(index.lengths.data[slots] + 1.0)
     sources = index.sources.data[slots]
     best: list[int] = sources[np.lexsort((sources, -index.created.data[slots], -overlap))[:MOST_CANDIDATES]].tolist()
     return best

@@ -21,6 +21,8 @@ from tagsuggest.services.live import open_view
 from tagsuggest.services.posts import chunked
 
 NEIGHBOURS_STORED = 20
+# A few tags say little about a mixture of topics, so Eq. 21 only chooses among resources that are alike already.
+FEWEST_CANDIDATES = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,16 +49,16 @@ class Topic:
 def related(user: Any, url: str, *, limit: int = 10, scope: str = DEFAULT_SCOPE) -> list[Related]:
     """Resources like this one, nearest first by topic. The user's own similar posts fill what topics cannot."""
     url, limit = clean_url(url), clean_limit(limit)
-    resource = resource_id(url)
+    resource, candidates = resource_id(url), max(FEWEST_CANDIDATES, 2 * limit)
     with open_view(user, scope) as view:
         terms = terms_about(url, view.entries_on(url))
-        own = _post_by_resource(overlapping(view.own, terms, resource))
+        own = _post_by_resource(overlapping(view.own, terms, resource), candidates)
         try:
             model = view.model("tLDA")
         except NotTrained:
             posts, by_topic = own, {}
         else:
-            shared = _post_by_resource(overlapping(view.public, terms, resource))
+            shared = _post_by_resource(overlapping(view.public, terms, resource), candidates)
             posts = own | {other: post for other, post in shared.items() if other not in own}
             distances = dict(zip(posts, topic_distances(model, view, resource, list(posts)).tolist(), strict=True))
             by_topic = {other: distance for other, distance in distances.items() if distance < np.inf}
@@ -64,14 +66,14 @@ def related(user: Any, url: str, *, limit: int = 10, scope: str = DEFAULT_SCOPE)
     return _describe({posts[other]: by_topic.get(other) for other in nearest}, user)
 
 
-def _post_by_resource(sources: list[int]) -> dict[int, int]:
-    """For each resource of these posts, in their order, the primary key of the first post on it."""
+def _post_by_resource(sources: list[int], limit: int) -> dict[int, int]:
+    """For the first resources of these posts, the primary key of the first post on each."""
     posts = Post.objects.using(database()).filter(source__in=sources, resource__isnull=False)
     rows = {source: (resource, pk) for source, resource, pk in posts.values_list("source", "resource", "pk")}
     first: dict[int, int] = {}
     for resource, pk in filter(None, map(rows.get, sources)):
         first.setdefault(resource, pk)
-    return first
+    return dict(islice(first.items(), limit))
 
 
 def _describe(distances: dict[int, float | None], user: Any) -> list[Related]:

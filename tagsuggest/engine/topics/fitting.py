@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import isqrt
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -87,14 +88,14 @@ def fit_tag_topic(entries: Sequence[Entry], options: Options, progress: Progress
 
 
 def topics_carried(corpus: Corpus, kind: str) -> int:
-    """A topic for every five documents and every two terms, and at least two."""
+    """The paper's 100 topics take 40,000 tokens. Spread thinner, topics are mostly chance."""
     if corpus.documents < FEWEST_DOCUMENTS or len(corpus.ids) < 2:
         raise TooFewPosts(
             f"Too few public posts. Counting only words and tags that are used {FEWEST_USES} times or more, this model "
             f"needs {FEWEST_DOCUMENTS} pages with {kind} (there are {corpus.documents}), and 2 different ones "
             f"(there are {len(corpus.ids)})."
         )
-    return max(2, min(corpus.documents // 5, len(corpus.ids) // 2))
+    return max(2, min(isqrt(len(corpus.bags.terms)) // 2, len(corpus.ids) // 2, corpus.documents // 2))
 
 
 def perplexities(entries: Sequence[Entry], options: Options, progress: Progress) -> dict[int, float]:

@@ -253,7 +253,7 @@ def sweep_posts(
                 weights[other] = (of_tag[other] + tag_prior) * (of_user[other] + user_prior) * inverse[other]
                 weight_sum += weights[other]
             state, draw = next_random(state)
-            topic = redraw(lists, words[token], topic, scratch, beta * weight_sum, beta, draw)
+            topic = redraw(lists, words[token], topic, scratch, beta * float(weight_sum), beta, draw)
 
             assigned[token], credits.credited[token] = topic, tag
             of_tag[topic] += 1
