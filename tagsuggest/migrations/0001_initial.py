@@ -153,6 +153,20 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="DailyPicks",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("scope", tagsuggest.models.base.ScopeField(default="default", max_length=100)),
+                ("day", models.DateField()),
+                ("shown", models.BigIntegerField(default=0)),
+                ("picked", models.BigIntegerField(default=0)),
+            ],
+            options={
+                "default_permissions": (),
+                "constraints": [models.UniqueConstraint(fields=("scope", "day"), name="tagsuggest_one_day")],
+            },
+        ),
+        migrations.CreateModel(
             name="Merge",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -258,6 +272,39 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Run",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("wanted", "Wanted"), ("running", "Running"), ("done", "Done"), ("failed", "Failed")],
+                        default="wanted",
+                        max_length=10,
+                    ),
+                ),
+                ("started", models.DateTimeField(null=True)),
+                ("finished", models.DateTimeField(null=True)),
+                ("error", models.TextField(blank=True)),
+                ("scope", tagsuggest.models.base.ScopeField(default="default", max_length=100)),
+                (
+                    "is_open",
+                    models.BooleanField(default=True, help_text="Null once it has ended, never false.", null=True),
+                ),
+                ("index_only", models.BooleanField(default=False)),
+                ("options", models.JSONField(default=dict)),
+                ("reason", models.CharField(max_length=200)),
+                ("requested", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                "permissions": [("retrain", "Can retrain and restore models")],
+                "default_permissions": ("view",),
+                "constraints": [
+                    models.UniqueConstraint(fields=("scope", "state", "is_open"), name="tagsuggest_one_open_run")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Snapshot",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -265,11 +312,72 @@ class Migration(migrations.Migration):
                 ("number", models.PositiveIntegerField()),
                 ("parts", models.JSONField(default=dict, help_text="Each part's name and checksum.")),
                 ("info", models.JSONField(default=dict, help_text="What training recorded about the models.")),
+                (
+                    "changes",
+                    models.BigIntegerField(
+                        default=0, help_text="How many changes all indexes so far took out of the log."
+                    ),
+                ),
                 ("created", models.DateTimeField(auto_now_add=True)),
             ],
             options={
                 "verbose_name": "version",
                 "constraints": [models.UniqueConstraint(fields=("scope", "number"), name="tagsuggest_one_snapshot")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Stage",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("wanted", "Wanted"), ("running", "Running"), ("done", "Done"), ("failed", "Failed")],
+                        default="wanted",
+                        max_length=10,
+                    ),
+                ),
+                ("started", models.DateTimeField(null=True)),
+                ("finished", models.DateTimeField(null=True)),
+                ("error", models.TextField(blank=True)),
+                ("name", models.CharField(max_length=50)),
+                (
+                    "phase",
+                    models.PositiveSmallIntegerField(
+                        help_text="A stage starts when those of every earlier phase are done."
+                    ),
+                ),
+                ("progress", models.FloatField(default=0)),
+                (
+                    "attempts",
+                    models.PositiveSmallIntegerField(default=0, help_text="Only the latest attempt may write."),
+                ),
+                ("machine", models.CharField(blank=True, max_length=255)),
+                ("process", models.PositiveIntegerField(default=0)),
+                (
+                    "lease_until",
+                    models.FloatField(default=0, help_text="In Unix seconds, which no time zone can shift."),
+                ),
+                (
+                    "reused",
+                    models.BooleanField(default=False, help_text="Nothing had changed, so the serving result stands."),
+                ),
+                ("part", models.CharField(blank=True, max_length=32)),
+                ("info", models.JSONField(default=dict)),
+                ("note", models.TextField(blank=True)),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="stages",
+                        to="tagsuggest.run",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["phase", "pk"],
+                "default_permissions": (),
             },
         ),
         migrations.CreateModel(
@@ -417,6 +525,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="post",
             index=models.Index(fields=["scope", "public"], name="tagsuggest_post_scope"),
+        ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(fields=["object_id"], name="tagsuggest_post_object"),
+        ),
+        migrations.AddConstraint(
+            model_name="stage",
+            constraint=models.UniqueConstraint(fields=("run", "name"), name="tagsuggest_one_stage"),
         ),
         migrations.AddConstraint(
             model_name="posttag",
