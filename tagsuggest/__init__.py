@@ -7,10 +7,12 @@ from tagsuggest.errors import InvalidInput, NotTrained
 
 if TYPE_CHECKING:
     from tagsuggest.engine.suggestion import Suggestion
+    from tagsuggest.registration import register
     from tagsuggest.services.posts import delete_post, save_post
     from tagsuggest.services.similarity import similarity
     from tagsuggest.services.related import related
     from tagsuggest.services.suggestions import complete, suggest
+    from tagsuggest.training.working import retrain
 
 __all__ = [
     "InvalidInput",
@@ -18,7 +20,9 @@ __all__ = [
     "Suggestion",
     "complete",
     "delete_post",
+    "register",
     "related",
+    "retrain",
     "save_post",
     "similarity",
     "suggest",
@@ -28,7 +32,9 @@ _MODULES = {
     "Suggestion": "engine.suggestion",
     "complete": "services.suggestions",
     "delete_post": "services.posts",
+    "register": "registration",
     "related": "services.related",
+    "retrain": "training.working",
     "save_post": "services.posts",
     "similarity": "services.similarity",
     "suggest": "services.suggestions",

@@ -12,7 +12,7 @@ from tagsuggest.api.base import Endpoint
 from tagsuggest.api.throttle import MinuteThrottle
 from tagsuggest.engine.suggestion import Suggestion
 from tagsuggest.errors import InvalidInput
-from tagsuggest.services.editing import edited_source
+from tagsuggest.hosts.editing import edited_source
 
 _CONTEXT: dict[str, tuple[type, ...]] = {
     "url": (str,),
@@ -21,6 +21,7 @@ _CONTEXT: dict[str, tuple[type, ...]] = {
     "tags": (list,),
     "limit": (int,),
     "object": (str, int),
+    "model": (str,),
 }
 _RANKING: dict[str, tuple[type, ...]] = {"method": (str,), "diversify": (str,), "min_score": (float, int)}
 _JSON_NAMES = {str: "a string", list: "a list of strings", int: "a whole number", float: "a number"}
@@ -66,8 +67,9 @@ def _context(view: Endpoint, asked: dict[str, Any]) -> dict[str, Any]:
     arguments = {"scope": view.scope, **_typed(asked, _CONTEXT)}
     if len(arguments.get("tags", ())) > limits.TAGS_PER_POST:
         raise InvalidInput(f"A post can have at most {limits.TAGS_PER_POST} tags.", "tags")
-    if "object" in arguments:
-        arguments["editing"] = edited_source(view.request.user, view.scope, str(arguments.pop("object")))
+    pk, model = arguments.pop("object", None), arguments.pop("model", None)
+    if pk is not None:
+        arguments["editing"] = edited_source(view.request.user, view.scope, str(pk), model)
     return arguments
 
 

@@ -84,6 +84,7 @@ class Post(models.Model):
         indexes = [
             models.Index(fields=["owner", "scope", "created"], name="tagsuggest_post_owner"),
             models.Index(fields=["scope", "public"], name="tagsuggest_post_scope"),
+            models.Index(fields=["object_id"], name="tagsuggest_post_object"),
         ]
 
     def __str__(self) -> str:

@@ -1,0 +1,71 @@
+"""Wagtail's drafts, revisions, private sections and page permissions. Imported only where Wagtail is installed."""
+
+from typing import Any
+
+from django.db import router
+from django.db.models import Model, Q, QuerySet
+from wagtail.models import DraftStateMixin, PageViewRestriction, RevisionMixin
+
+from tagsuggest.errors import InvalidInput
+from tagsuggest.hosts.host import Host
+
+Page: Any = PageViewRestriction._meta.get_field("page").related_model
+
+
+def host_class(model: type[Model]) -> type[Host]:
+    return PageHost if issubclass(model, Page) else RevisedHost if issubclass(model, RevisionMixin) else Host
+
+
+class RevisedHost(Host):
+    """A page or snippet with revisions. Once it is live, its own row holds what is published."""
+
+    def withheld(self, instances: list[Any]) -> set[Any]:
+        return {instance.pk for instance in instances if isinstance(instance, DraftStateMixin) and not instance.live}
+
+    def may_change(self, user: Any, instance: Any, owner: Any) -> bool:
+        if isinstance(instance, DraftStateMixin):
+            return self.has_permission(user, "change") and self.has_permission(user, "publish")
+        return super().may_change(user, instance, owner)
+
+    def commit_tags(self, instance: Any) -> None:
+        # The editor opens the latest revision, and would undo a change made to the row alone.
+        if getattr(instance, "locked", False):
+            raise InvalidInput(f"“{instance}” is locked. Unlock it in Wagtail first.", "post")
+        if not isinstance(instance, DraftStateMixin):
+            instance.save()
+            instance.save_revision(log_action=True)
+        elif instance.live and not instance.has_unpublished_changes:
+            instance.save_revision(log_action=True).publish()
+        else:
+            raise InvalidInput(f"“{instance}” has an unpublished draft. Tag it in Wagtail's editor.", "post")
+
+
+class PageHost(RevisedHost):
+    def objects(self) -> QuerySet[Any]:
+        # An alias would vote a second time for its source's tags.
+        return super().objects().filter(alias_of=None)
+
+    def withheld(self, instances: list[Any]) -> set[Any]:
+        restricted = Q(view_restrictions__isnull=False) | Q(alias_of__view_restrictions__isnull=False)
+        sections = tuple(_pages().filter(restricted).values_list("path", flat=True))
+        return super().withheld(instances) | {page.pk for page in instances if page.path.startswith(sections)}
+
+    def may_use(self, user: Any) -> bool:
+        from wagtail.permission_policies.pages import PagePermissionPolicy
+
+        return self.is_owned or PagePermissionPolicy().user_has_any_permission(user, ["add", "change"])
+
+    def may_change(self, user: Any, instance: Any, owner: Any) -> bool:
+        permissions = instance.permissions_for_user(user)
+        return bool(permissions.can_edit() and permissions.can_publish())
+
+    def section(self, page_id: int) -> list[Any]:
+        """The primary keys of this model's objects at or under a page, or under one of its aliases."""
+        paths = _pages().filter(Q(pk=page_id) | Q(alias_of=page_id)).values_list("path", flat=True)
+        under = Q(pk__in=[]) | Q(*[("path__startswith", path) for path in paths], _connector=Q.OR)
+        return list(self.objects().filter(under).values_list("pk", flat=True))
+
+
+def _pages() -> QuerySet[Any]:
+    pages: QuerySet[Any] = Page._base_manager.using(router.db_for_write(Page))
+    return pages
