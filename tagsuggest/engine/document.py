@@ -13,13 +13,13 @@ from tagsuggest.engine.page import Page, read_page
 from tagsuggest.engine.text import STEMMER_VERSION, tag_form
 
 # Raise the number when `read_page` or the layout below changes. Stored digests are then made again from the posts.
-ANALYSIS_VERSION = xxh32_intdigest(f"1 {RULES_VERSION} {STEMMER_VERSION}".encode())
+ANALYSIS_VERSION = xxh32_intdigest(f"2 {RULES_VERSION} {STEMMER_VERSION}".encode())
 
 # How a tag came out of its post's text: not at all, as one word, or as several joined by one of `JOINERS`.
 NOT_IN_TEXT, ONE_WORD, JOINED = 0, 1, 2
 JOINERS = ("", "-", "_", " ", ".")
 _HIDDEN = 0x80
-_HEADER = struct.Struct("<IdqqHH")
+_HEADER = struct.Struct("<IdqqqHH")
 
 
 class Entry(NamedTuple):
@@ -40,6 +40,7 @@ class Document(NamedTuple):
     tie: int  # a hash of what others may see, so that equal times sort alike whatever the database's ids
     source: int
     owner: int
+    resource: int  # or the source, for a post without a URL
     terms: bytes  # 64-bit integers
     tags: Sequence[str]
     marks: bytes  # for each tag, how it came out of the text, and whether it is hidden
@@ -55,7 +56,9 @@ class Document(NamedTuple):
         return self.marks.translate(_WITHOUT_HIDDEN)
 
     def pack(self) -> bytes:
-        header = _HEADER.pack(ANALYSIS_VERSION, self.created, self.tie, self.owner, len(self.terms), len(self.marks))
+        header = _HEADER.pack(
+            ANALYSIS_VERSION, self.created, self.tie, self.owner, self.resource, len(self.terms), len(self.marks)
+        )
         return header + self.terms + self.marks + "\n".join(self.tags).encode()
 
 
@@ -66,13 +69,15 @@ def unpack(source: int, digest: bytes) -> Document | None:
     """None if the digest was cleared, or made by other rules."""
     if len(digest) < _HEADER.size:
         return None
-    version, created, tie, owner, term_bytes, tag_count = _HEADER.unpack_from(digest)
+    version, created, tie, owner, resource, term_bytes, tag_count = _HEADER.unpack_from(digest)
     if version != ANALYSIS_VERSION:
         return None
     marks_at = _HEADER.size + term_bytes
     tags_at = marks_at + tag_count
     tags = digest[tags_at:].decode().split("\n") if tag_count else []
-    return Document(created, tie, source, owner, digest[_HEADER.size : marks_at], tags, digest[marks_at:tags_at])
+    return Document(
+        created, tie, source, owner, resource, digest[_HEADER.size : marks_at], tags, digest[marks_at:tags_at]
+    )
 
 
 def analyse(entry: Entry, source: int, hidden: Collection[int] = ()) -> Document:
@@ -83,7 +88,16 @@ def analyse(entry: Entry, source: int, hidden: Collection[int] = ()) -> Document
     ids = sorted(spellings)
     marks = bytes(_origin(spellings[tag], page) | (_HIDDEN if tag in hidden else 0) for tag in ids)
     tie = xxh3_64_intdigest(terms + "\n".join(spellings[tag] for tag in ids if tag not in hidden).encode()) >> 1
-    return Document(entry.created, tie, source, entry.owner, terms, [spellings[tag] for tag in ids], marks)
+    return Document(
+        entry.created,
+        tie,
+        source,
+        entry.owner,
+        page.place.resource or source,
+        terms,
+        [spellings[tag] for tag in ids],
+        marks,
+    )
 
 
 def _origin(spelling: str, page: Page) -> int:

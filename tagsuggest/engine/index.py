@@ -27,12 +27,14 @@ class Index:
     def __init__(self, arrays: Arrays) -> None:
         self.created, self.sources = Column(arrays, "created"), Column(arrays, "sources")
         self.lengths, self._ties = Column(arrays, "lengths"), Column(arrays, "ties")
+        self.resources = Column(arrays, "resources")
         self.link_starts, self.link_tags = Column(arrays, "link_starts"), Column(arrays, "link_tags")
         self.link_origins, self._link_spellings = Column(arrays, "link_origins"), Column(arrays, "link_spellings")
         self.postings = Postings(arrays, self._order)
         self.tags = Vocabulary(arrays)
         self.size = self.count(EVERY_POST)  # posts with tags
         self._arrays = arrays
+        self._zeros: Array = np.zeros(0, np.intp)
         self._added_terms: dict[int, array[int]] = {}
         self._latest = self._order(self.created.size - 1) if self.created.size else (-np.inf, 0, 0)
 
@@ -55,12 +57,35 @@ class Index:
         positions = np.arange(len(slots)).repeat(counts)
         return (ends - counts.cumsum()).take(positions) + np.arange(len(positions)), positions
 
+    def group(self, numbers: Array) -> Array:
+        """For each of these slots, or tag rows, the last position at which it occurs. Quicker than sorting."""
+        scratch = self._scratch()
+        scratch[numbers] = np.arange(len(numbers))
+        positions = scratch.take(numbers)
+        scratch[numbers] = 0
+        return positions
+
+    def locate(self, wanted: Array, tag_rows: Array) -> Array:
+        """For each of `tag_rows`, its position in `wanted` counted from 1, or 0."""
+        scratch = self._scratch()
+        scratch[wanted] = np.arange(1, len(wanted) + 1)
+        positions = scratch.take(tag_rows)
+        scratch[wanted] = 0
+        return positions
+
+    def _scratch(self) -> Array:
+        needed = max(len(self.created.data), len(self.tags.forms.data))
+        if len(self._zeros) < needed:
+            self._zeros = np.zeros(needed, np.intp)
+        return self._zeros
+
     def add(self, document: Document) -> None:
         """The source must not be in the index: `remove` it first."""
         slot = self.created.size
         self.created.append(document.created)
         self._ties.append(document.tie)
         self.sources.append(document.source)
+        self.resources.append(document.resource)
         self.lengths.append(len(document.terms) // 8)
         for spelling, origin in zip(document.tags, document.origins(), strict=True):
             tag_row, spelling_row = self.tags.enter(spelling)
@@ -135,6 +160,7 @@ def index_arrays(documents: Iterable[Document]) -> Arrays:
         **column("created", [post.created for post in posts], np.float64),
         **column("ties", [post.tie for post in posts], np.int64),
         **column("sources", [post.source for post in posts], np.int64),
+        **column("resources", [post.resource for post in posts], np.int64),
         **column("lengths", [len(post.terms) // 8 for post in posts], np.uint8),
         **column("link_starts", offsets([len(post.tags) for post in posts]), np.int64),
         **column("link_tags", tag_rows, np.int32),

@@ -41,6 +41,7 @@ def tag_key(spelling: str) -> str:
     return " ".join(fold(spelling).split())
 
 
+@lru_cache(maxsize=4096)
 def parse_url(url: str) -> Address:
     """Anything but a web address is an opaque id, and its own key."""
     url = url.strip()
@@ -84,9 +85,11 @@ def tag_id(spelling: str) -> int:
     return hash_key("tag", tag_key(spelling))
 
 
+@lru_cache(maxsize=4096)
 def resource_id(url: str) -> int:
     return hash_key("resource", url_key(url))
 
 
+@lru_cache(maxsize=1024)
 def owner_id(pk: object) -> int:
     return NOBODY if pk is None else hash_key("owner", str(pk))

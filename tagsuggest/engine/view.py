@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 from tagsuggest.engine.arrays import Arrays
 from tagsuggest.engine.document import Entry
 from tagsuggest.engine.index import Index
+from tagsuggest.engine.mixing import Mixing
 from tagsuggest.engine.suggestion import Suggestion
 from tagsuggest.errors import NotTrained
 
@@ -44,6 +45,7 @@ class View:
     aliases: Mapping[int, str] = field(default_factory=dict)  # ids of merged tags, and what to suggest instead
     new_tags: bool = True
     translations: Translations = field(default_factory=gettext.NullTranslations)
+    mixing: Mixing = field(default_factory=Mixing)
 
     def spelling(self, tag: int) -> str | None:
         """The asker's own spelling, else the public one. None if no post that the asker can see has the tag."""

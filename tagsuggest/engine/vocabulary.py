@@ -44,10 +44,14 @@ class Vocabulary:
         )
         return spelling if uses else None
 
-    def named(self, names: Array) -> list[int]:
-        """The ids of the tags in use whose `TagForm.name` is among `names`."""
-        rows = [row for name in self._by_name.present(names) for row in self._by_name.rows_of(name)]
-        return [self.forms.data.item(row, ID) for row in rows if self.counts.data[row, USES_OF_SPELLING]]
+    def named(self, names: Array) -> list[tuple[int, int]]:
+        """The id and the `TagForm.name` of each tag in use whose name is among `names`."""
+        return [
+            (self.forms.data.item(row, ID), name)
+            for name in self._by_name.present(names)
+            for row in self._by_name.rows_of(name)
+            if self.counts.data.item(row, USES_OF_SPELLING)
+        ]
 
     def containing(self, typed: str) -> tuple[Array, Array]:
         """The ids of the tags in use whose key holds `typed`, and where in the key it first stands."""

@@ -12,9 +12,11 @@ from typing import Any, NamedTuple
 from django.db.models import Q
 from django.utils import translation
 
+from tagsuggest.conf import config
 from tagsuggest.engine.arrays import Arrays
 from tagsuggest.engine.index import Index
 from tagsuggest.engine.keys import owner_id, tag_id
+from tagsuggest.engine.mixing import Mixing
 from tagsuggest.engine.view import View, no_model
 from tagsuggest.errors import BrokenModel
 from tagsuggest.models import TagRule
@@ -71,6 +73,7 @@ class LiveScope:
             *self._rules_for(owner, pk),
             new_tags=policy(self.scope).new_tags,
             translations=translation,
+            mixing=Mixing(config().AGGREGATION, config().KEYWORD_WEIGHT, config().LOCAL_WEIGHT),
         )
 
     def model(self, name: str) -> Arrays:
@@ -131,7 +134,7 @@ class LiveScope:
 
     def _own_index(self, owner: int, pk: Any) -> Index:
         if pk is None:
-            return _no_posts()
+            return Index.build()
         if owner in self._own:
             self._own.move_to_end(owner)
             return self._own[owner]
@@ -158,10 +161,6 @@ class LiveScope:
                         found.blocked.add(tag_id(spelling))
             self._rules[owner] = found
         return self._rules[owner]
-
-
-def _no_posts() -> Index:
-    return Index.build()
 
 
 @lru_cache(maxsize=CACHED_SCOPES)

@@ -1,0 +1,26 @@
+"""The default method: read the query, gather candidates and evidence from both indexes, and let a small net score them."""
+
+from collections.abc import Iterator
+
+from tagsuggest.engine.default.features import Candidates
+from tagsuggest.engine.default.ranker import ranker_for
+from tagsuggest.engine.default.reasons import explain
+from tagsuggest.engine.suggestion import Suggestion
+from tagsuggest.engine.view import Query, View
+
+
+def rank(query: Query, view: View) -> Iterator[Suggestion]:
+    candidates = Candidates(query, view)
+    if not len(candidates.ids):
+        return
+    scores = ranker_for(view).probabilities(candidates.features())
+    for column in (-scores).argsort(kind="stable").tolist():
+        yield suggestion(candidates, column, scores.item(column))
+
+
+def suggestion(candidates: Candidates, column: int, score: float) -> Suggestion:
+    tag = candidates.ids.item(column)
+    new = candidates.new_tags.get(tag)
+    return Suggestion(
+        new or candidates.view.spelling(tag) or "", round(score, 5), explain(candidates, column), bool(new)
+    )

@@ -1,0 +1,152 @@
+"""The candidates for a query, and the table of numbers by which the ranker judges them."""
+
+from collections.abc import Sequence
+from itertools import islice, pairwise
+
+import numpy as np
+
+from tagsuggest.engine import wordnet
+from tagsuggest.engine.arrays import Array
+from tagsuggest.engine.default import evidence
+from tagsuggest.engine.default.clues import Clues
+from tagsuggest.engine.default.evidence import Evidence
+from tagsuggest.engine.index import Index, owner_term
+from tagsuggest.engine.keys import NOBODY
+from tagsuggest.engine.text import STOP_WORDS, TAG_PARTS, term, word_term
+from tagsuggest.engine.view import Query, View
+from tagsuggest.engine.vocabulary import ID, LETTERS, NAME, PARTS, form_row
+
+FROM_OWN, FROM_PUBLIC, FROM_ONLY_INDEX = 36, 28, 52
+NEW_WORDS, NEW_PHRASES = 8, 3
+
+# Words that make poor new tags. Unlike stop words they still count as evidence, and still find a tag that exists.
+_FILLER = STOP_WORDS | frozenset(
+    "about after all also any can could did do does get he her here his how it just me more most my no not now off "  # noqa: SIM905
+    "one only out over she should some up us use using very via vs what when where who why without".split()
+)
+
+TEXT_FEATURES = {
+    **{"in title": 3, "in URL": 3, "in description": 3, "capitalised": 3, "capital inside": 3, "early": 10},
+    **{"is the site's name": 3, "parts found": 3, "parts": 1, "spelled out": 3, "spelled exactly": 3, "letters": 0.3},
+    **{"is a noun": 3, "is new": 3, "words joined": 1},
+}
+TEXT_CONTEXT = {"title words": 1, "description words": 1, "URL words": 1, "chosen tags": 1}
+_SCALES = np.array([*evidence.FEATURES.values()] * 2 + [*TEXT_FEATURES.values()], np.float32)[:, None]
+_CONTEXT_SCALES = np.array([*evidence.CONTEXT.values()] * 2 + [*TEXT_CONTEXT.values()], np.float32)
+
+
+class Candidates:
+    """`ids` and every feature have a column for each candidate: the tags in use first, then the `new_tags`."""
+
+    def __init__(self, query: Query, view: View, also: Sequence[int] = ()) -> None:
+        """`also` holds the ids of more tags in use to consider."""
+        self.view = view
+        self.clues = clues = Clues(query)
+        self.is_team = not view.own.size and _wrote_all(NOBODY, view.public)
+        own = view.public if self.is_team else view.own
+        self.own = Evidence(own, clues) if own.size else None
+        others_exist = not self.is_team and not _wrote_all(view.owner, view.public)
+        self.public = Evidence(view.public, clues) if others_exist else None
+        self._sources = [source for source in (self.own, self.public) if source]
+
+        names = np.fromiter(clues.names, np.int64, len(clues.names))
+        spelled_out = {tag: name for source in self._sources for tag, name in source.index.tags.named(names)}
+        known = dict.fromkeys([*self._proposals(), *sorted(spelled_out), *also])
+        for tag in clues.chosen:
+            known.pop(tag, None)
+        new = [form_row(tag) + (tag,) for tag in self._new_tags(set(spelled_out.values()))] if view.new_tags else []
+        new = [row for row in new if row[ID] not in known and row[ID] not in clues.chosen]
+        self.new_tags: dict[int, str] = {row[ID]: row[-1] for row in new}
+        self.ids = np.array([*known, *self.new_tags], np.int64)
+
+        self._rows = [source.index.tags.rows(self.ids) for source in self._sources]
+        self.forms = np.zeros((len(self.ids), PARTS.stop), np.int64)
+        for source, rows in zip(self._sources, self._rows, strict=True):
+            used = source.index.tags.counts.data[rows, 0] > 0
+            np.copyto(self.forms, source.index.tags.forms.data.take(rows, axis=0), where=used[:, None])
+        if new:
+            self.forms[len(known) :] = list({row[ID]: row[:-1] for row in new}.values())
+
+    def _proposals(self) -> list[int]:
+        proposed = []
+        for source, count in ((self.own, FROM_OWN), (self.public, FROM_PUBLIC)):
+            if source:
+                # With no text and no history, what happens to be popular says nothing about this page.
+                recent = self.clues.has_text or self.own is not None
+                rows = source.propose(count if len(self._sources) == 2 else FROM_ONLY_INDEX, recent=recent)
+                proposed += source.index.tags.forms.data[rows, ID].tolist()
+        return proposed
+
+    def _new_tags(self, taken: set[int]) -> list[str]:
+        """Words of the text that no tag spells yet, and pairs of them if the asker's tags join words."""
+        clues, page = self.clues, self.clues.page
+        if not clues.has_text:
+            return []
+        weights = clues.weights[clues.word_rows]
+        fresh = (clues.words[at] for at in (-weights).argsort(kind="stable").tolist())
+        tags = list(islice((word for word in fresh if _could_be_tag(word) and word_term(word) not in taken), NEW_WORDS))
+        joiner = self._sources[0].joiner() if self._sources else None
+        if joiner is not None:
+            pairs = (pair for pair in pairwise(page.title) if all(map(_could_be_tag, pair)))
+            untaken = (joiner.join(pair) for pair in pairs if word_term("".join(pair)) not in taken)
+            tags += islice(untaken, NEW_PHRASES)
+        return tags
+
+    def features(self) -> tuple[Array, Array]:
+        """A row for each candidate, and the numbers that hold for all of them."""
+        text, its_words, spelled_out = self._text_features()
+        rows = iter(self._rows)
+        blocks, context = [], []
+        for source in (self.own, self.public):
+            if source:
+                measured, setting = source.measure(next(rows), its_words, spelled_out)
+            else:
+                measured, setting = [np.zeros((len(evidence.FEATURES), len(self.ids)))], [0] * len(evidence.CONTEXT)
+            blocks += measured
+            context += setting
+        page = self.clues.page
+        context += [len(page.title), len(page.description), len(page.url), len(self.clues.chosen)]
+        table = np.concatenate([*blocks, text], dtype=np.float32)
+        return np.log(1 + table * _SCALES).T, np.log(1 + np.array(context, np.float32) * _CONTEXT_SCALES)
+
+    def _text_features(self) -> tuple[Array, Array, Array]:
+        clues = self.clues
+        missing = len(clues.words)
+        position = clues.position
+        parts = self.forms[:, PARTS].T
+        its_words = np.array([position.get(part, missing) for part in parts.ravel().tolist()]).reshape(TAG_PARTS, -1)
+        part_count = np.maximum((parts > 0).sum(0), 1)
+        spelling = np.zeros((6, len(self.ids)))
+        for column, name in enumerate(self.forms[:, NAME].tolist()):
+            if phrase := clues.names.get(name):
+                joined = "".join(phrase)
+                is_exact = term(joined) == self.forms.item(column, LETTERS)
+                is_new = self.forms.item(column, ID) in self.new_tags
+                spelling[:, column] = (
+                    1,
+                    is_exact,
+                    min(len(joined), 20),
+                    wordnet.is_noun(" ".join(phrase)),
+                    is_new,
+                    len(phrase) - 1,
+                )
+                if len(phrase) > part_count[column]:
+                    its_words[: len(phrase), column] = [position.get(word_term(word), missing) for word in phrase]
+                    part_count[column] = len(phrase)
+        site_name = position.get(word_term(clues.page.url[0]), missing) if clues.page.url else missing
+        traits = np.zeros((missing + 1, 8))
+        traits[:, :5] = clues.occurrences
+        traits[site_name, 6] = 1
+        traits[:, 5] = 1 / np.arange(1, missing + 2)
+        traits[:, 7] = 1
+        traits[missing] = 0
+        found = traits.take(its_words, axis=0).sum(0).T / part_count
+        return np.concatenate((found, [part_count], spelling)), its_words, np.maximum(spelling[0], found[7] == 1)
+
+
+def _wrote_all(owner: int, index: Index) -> bool:
+    return index.count(owner_term(owner)) == index.size
+
+
+def _could_be_tag(word: str) -> bool:
+    return word not in _FILLER and len(word) < 30 and not word.isdigit() and (len(word) > 1 or not word.isascii())

@@ -1,0 +1,52 @@
+"""The net that turns a candidate's features into the probability that the user picks it."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from tagsuggest.engine.arrays import Array, Arrays
+from tagsuggest.engine.packing import unpack
+from tagsuggest.engine.view import View
+from tagsuggest.errors import NotTrained
+
+SHIPPED = Path(__file__).parent.parent / "data" / "ranker.safetensors"
+# BLAS hands larger products to threads, and waking those costs more than the whole suggestion.
+_ROWS_AT_ONCE = 16
+
+
+class Ranker:
+    """Its input is a candidate's features, the highest value of each among the candidates, and the context."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self.arrays = arrays
+        self.layers = [(arrays[f"weights{layer}"], arrays[f"biases{layer}"]) for layer in range(3)]
+
+    def probabilities(self, features: tuple[Array, Array]) -> Array:
+        table, context = features
+        count, width = table.shape
+        (weights, biases), (hidden_weights, hidden_biases), (last_weights, last_bias) = self.layers
+        padded = np.zeros((count + -count % _ROWS_AT_ONCE, width), np.float32)
+        padded[:count] = table
+        hidden = padded.reshape(-1, _ROWS_AT_ONCE, width) @ weights[:width]
+        hidden += shared_inputs(table, context) @ weights[width:] + biases
+        hidden = np.maximum(hidden, 0, out=hidden) @ hidden_weights + hidden_biases
+        logits = (np.maximum(hidden, 0, out=hidden) @ last_weights + last_bias).ravel()[:count]
+        probabilities: Array = 1 / (1 + np.exp(-np.maximum(logits, -30)))
+        return probabilities
+
+
+def shared_inputs(table: Array, context: Array) -> Array:
+    return np.concatenate((table.max(0), context))
+
+
+@cache
+def shipped_ranker() -> Ranker:
+    return Ranker(unpack(SHIPPED.read_bytes()))
+
+
+def ranker_for(view: View) -> Ranker:
+    try:
+        return Ranker(view.model("ranker"))
+    except NotTrained:
+        return shipped_ranker()
