@@ -8,6 +8,7 @@ from collections.abc import Callable
 from itertools import product
 from statistics import correlation
 
+from benchmarks.tables import print_table
 from tagsuggest.engine.wordnet import noun_similarity
 
 # The mean of 38 people's ratings, from 0 to 4.
@@ -71,10 +72,12 @@ def nltk_columns() -> dict[str, list[float]]:
 def main() -> None:
     people = list(RATINGS.values())
     columns = {"People": people, **nltk_columns(), "Eq. 5": [noun_similarity(*pair) for pair in RATINGS]}
-    print("| Pair |", " | ".join(columns), "|\n|---|" + "--:|" * len(columns))
-    for pair, *values in zip(RATINGS, *columns.values(), strict=True):
-        print("|", ", ".join(pair), "|", " | ".join(f"{abs(value):.2f}" for value in values), "|")
-    print("| **Correlation** |", " | ".join(f"{correlation(people, values):.3f}" for values in columns.values()), "|")
+    rows = [
+        [", ".join(pair), *(f"{abs(value):.2f}" for value in values)]
+        for pair, *values in zip(RATINGS, *columns.values(), strict=True)
+    ]
+    correlations = ["**Correlation**", *(correlation(people, values) for values in columns.values())]
+    print_table(["Pair", *columns], [*rows, correlations])
 
 
 if __name__ == "__main__":

@@ -66,7 +66,8 @@ def first_sense(word: str) -> int | None:
 
 def are_synonyms(first: str, second: str) -> bool:
     """Whether both words usually mean the same thing, as `film` and `movie` do."""
-    return is_noun(first) and first_sense(first) == first_sense(second)
+    sense = first_sense(first)
+    return sense is not None and sense == first_sense(second)
 
 
 def information_content(sense: int) -> float:

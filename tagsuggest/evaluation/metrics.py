@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence, Set
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -82,19 +83,20 @@ def summarise(marks: Sequence[Marks], seed: int = 0) -> dict[str, Estimate]:
     table = np.array(marks)
     defined = ~np.isnan(table)
     table[~defined] = 0
-    random = np.random.default_rng(seed)
-    posts = len(table)
-    # The first sample takes each post once, and gives the value itself.
-    samples = [
-        np.ones(posts),
-        *(np.bincount(random.integers(posts, size=posts), minlength=posts) for _ in range(RESAMPLES)),
-    ]
+    weights = _resamples(len(table), seed)
     with np.errstate(invalid="ignore"):
-        weights = np.array(samples)
         means = dict(zip(Marks._fields, ((weights @ table) / (weights @ defined)).T, strict=True))
         precision, recall = means["precision"], means["recall"]
         means["f1"] = np.nan_to_num(2 * precision * recall / (precision + recall))
     return {name: _estimate(means[name]) for name in LABELS if not math.isnan(means[name][0])}
+
+
+@lru_cache(maxsize=8)
+def _resamples(posts: int, seed: int) -> np.ndarray:
+    """How often each resample takes each post. The first takes each once, and so gives the value itself."""
+    random = np.random.default_rng(seed)
+    drawn = [np.bincount(random.integers(posts, size=posts), minlength=posts) for _ in range(RESAMPLES)]
+    return np.array([np.ones(posts), *drawn], np.float32)
 
 
 def _estimate(samples: np.ndarray) -> Estimate:

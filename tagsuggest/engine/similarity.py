@@ -1,0 +1,63 @@
+"""How alike two tags are (Zhao et al., Eq. 5 to 8): by WordNet if both are nouns, else by the resources they share."""
+
+import numpy as np
+
+from tagsuggest.engine import wordnet
+from tagsuggest.engine.index import Index
+from tagsuggest.engine.keys import tag_id
+from tagsuggest.engine.view import View
+from tagsuggest.engine.vocabulary import ID
+
+POSTS_READ = 300
+
+
+class Similarity:
+    """Similarity from 0 to 1, by the posts that a view has. It remembers what it reads, so make one for each use.
+
+    `depth` is how many of a tag's newest posts are read, and how many of each of their resources'.
+    """
+
+    def __init__(self, view: View, depth: int = POSTS_READ) -> None:
+        self._public, self._own = Cooccurrence(view.public, depth), Cooccurrence(view.own, depth)
+
+    def __call__(self, first: str, second: str) -> float:
+        if tag_id(first) == tag_id(second):
+            return 1.0
+        if wordnet.is_noun(first) and wordnet.is_noun(second):
+            return wordnet.noun_similarity(first, second)
+        ids = tag_id(first), tag_id(second)
+        return self._public.similarity(*ids) or self._own.similarity(*ids)
+
+
+class Cooccurrence:
+    def __init__(self, index: Index, depth: int) -> None:
+        self._index, self._depth = index, depth
+        self._uses: dict[int, int] = {}
+        self._companions: dict[int, dict[int, float]] = {}
+
+    def similarity(self, first: int, second: int) -> float:
+        """Eq. 6 in its larger direction. The two differ only in the divisor n(t), so that is from the rarer tag."""
+        (uses, rarer), (_, commoner) = sorted(((self.uses(first), first), (self.uses(second), second)))
+        if not uses:
+            return 0.0
+        if rarer not in self._companions:
+            self._companions[rarer] = self.companions(rarer)
+        return self._companions[rarer].get(commoner, 0.0)
+
+    def uses(self, tag: int) -> int:
+        if tag not in self._uses:
+            self._uses[tag] = self._index.count(tag)
+        return self._uses[tag]
+
+    def companions(self, tag: int) -> dict[int, float]:
+        """Σ q(other | m) · Q(m | tag) over resources m, for every other tag: its mean share where this tag is used."""
+        index = self._index
+        # A resource comes once for each use of the tag on it, which weights it by Q(m | tag), Eq. 7.
+        resources = index.resources.data[index.newest(tag, self._depth)].tolist()
+        slots, lengths, _ = index.postings.newest(resources, [self._depth] * len(resources))
+        links, posts = index.links(slots)
+        uses = np.arange(len(resources)).repeat(lengths)[posts]
+        # Each link is 1 / N(m) of its resource, Eq. 8.
+        shares = np.bincount(index.link_tags.data[links], 1 / np.bincount(uses)[uses]) / len(resources)
+        rows = (shares > 0).nonzero()[0]
+        return dict(zip(index.tags.forms.data[rows, ID].tolist(), shares[rows].tolist(), strict=True))

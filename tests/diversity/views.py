@@ -1,0 +1,12 @@
+from tagsuggest.engine.document import Entry
+from tagsuggest.engine.keys import owner_id
+from tagsuggest.evaluation.protocols import Sample
+from tagsuggest.evaluation.site import MemorySite
+
+
+def post(user, url, tags, *, public=True, time=1):
+    return Sample(Entry(owner_id(user), url, "", "", tags.split(), time), public)
+
+
+def view_of(*posts, user="ann"):
+    return MemorySite(posts).view(owner_id(user))
