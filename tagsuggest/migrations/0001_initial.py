@@ -88,10 +88,6 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("scope", tagsuggest.models.base.ScopeField(default="default", max_length=100)),
-                (
-                    "mirrors",
-                    models.BooleanField(default=False, help_text="It covers a host's objects as well as bookmarks."),
-                ),
                 ("threshold", models.FloatField()),
                 (
                     "state",
