@@ -19,6 +19,10 @@ class Config:
     AGGREGATION: str = "weighted"
     KEYWORD_WEIGHT: float = 0.15
     LOCAL_WEIGHT: float = 0.5
+    TOPICS: int | str = 100
+    SWEEPS: int = 1000
+    RUNNER: str = "process"
+    RETRAIN_AFTER: int | None = 200
     CACHE_DIR: str | Path | None = None
     SCOPE_ACCESS: str | None = None
     REQUESTS_PER_MINUTE: int | None = 3000

@@ -19,3 +19,7 @@ class NotTrained(TagsuggestError):
 
 class BrokenModel(NotTrained):
     """A stored model is missing, damaged, or of a format that this version cannot read."""
+
+
+class RunFailed(TagsuggestError):
+    """A retraining ended without publishing its models."""

@@ -2,8 +2,10 @@ from tagsuggest.models.backlog import Batch, Proposal, Skip
 from tagsuggest.models.changes import Change
 from tagsuggest.models.cleanup import DistinctPair, Merge, MergedLink
 from tagsuggest.models.neighbours import TagNeighbour
+from tagsuggest.models.picks import DailyPicks
 from tagsuggest.models.posts import UNDATED, Post, PostTag, Resource, Tag
 from tagsuggest.models.rules import TagRule
+from tagsuggest.models.runs import Run, Stage
 from tagsuggest.models.snapshots import Chunk, Part, Snapshot
 
 __all__ = [
@@ -14,13 +16,16 @@ __all__ = [
     "DistinctPair",
     "Merge",
     "MergedLink",
+    "DailyPicks",
     "Part",
     "Post",
     "PostTag",
     "Proposal",
     "Resource",
     "Skip",
+    "Run",
     "Snapshot",
+    "Stage",
     "Tag",
     "TagNeighbour",
     "TagRule",

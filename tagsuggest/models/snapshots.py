@@ -40,6 +40,7 @@ class Snapshot(models.Model):
     number = models.PositiveIntegerField()
     parts = models.JSONField(default=dict, help_text="Each part's name and checksum.")
     info = models.JSONField(default=dict, help_text="What training recorded about the models.")
+    changes = models.BigIntegerField(default=0, help_text="How many changes all indexes so far took out of the log.")
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:

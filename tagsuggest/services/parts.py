@@ -17,7 +17,7 @@ from tagsuggest.engine.arrays import Arrays
 from tagsuggest.engine.keys import hash_key
 from tagsuggest.engine.packing import FORMAT_VERSION, pack, unpack
 from tagsuggest.errors import BrokenModel
-from tagsuggest.models import Chunk, Part
+from tagsuggest.models import Chunk, Part, Snapshot, Stage
 from tagsuggest.models.base import database, insert_rows
 
 logger = logging.getLogger("tagsuggest")
@@ -26,11 +26,14 @@ _REPAIR = "Run `manage.py tagsuggest_retrain` to replace it."
 
 
 def store_part(arrays: Arrays) -> str:
-    """Store a model, and give its checksum. A damaged copy of the same model is replaced."""
+    """Store a model, and give its checksum. A damaged copy of the same model is replaced.
+
+    Call it in the transaction that records the checksum, or the part counts as unused.
+    """
     packed = pack(arrays)
     checksum = xxh3_128_hexdigest(packed)
-    with suppress(BrokenModel):
-        check_part(checksum)
+    # The update locks the row against `delete_unused_parts`.
+    if Part.objects.using(database()).filter(checksum=checksum).update(checksum=checksum) and is_whole(checksum):
         return checksum
     # A conflict means that another worker has just stored the same bytes.
     with suppress(IntegrityError), transaction.atomic(using=database()):
@@ -43,6 +46,28 @@ def store_part(arrays: Arrays) -> str:
 
 def delete_parts(checksums: Collection[str]) -> None:
     Part.objects.using(database()).filter(checksum__in=checksums).delete()
+
+
+def delete_unused_parts(among: Collection[str] | None = None) -> None:
+    parts = Part.objects.using(database()).order_by("pk").values_list("pk", flat=True)
+    if unused := set(parts if among is None else among) - _parts_in_use():
+        with transaction.atomic(using=database()):
+            # Whoever is storing one of these again holds its lock, and has recorded its use once that is free.
+            delete_parts(set(parts.select_for_update().filter(pk__in=unused)) - _parts_in_use())
+
+
+def _parts_in_use() -> set[str]:
+    # Stages first, since a part passes from a stage to a version.
+    pending = set(Stage.objects.using(database()).filter(run__is_open=True).values_list("part", flat=True))
+    versions = Snapshot.objects.using(database()).values_list("parts", flat=True)
+    return pending.union(*(parts.values() for parts in versions))
+
+
+def is_whole(checksum: str) -> bool:
+    with suppress(BrokenModel):
+        check_part(checksum)
+        return True
+    return False
 
 
 def check_part(checksum: str) -> None:
@@ -59,6 +84,15 @@ def load_part(scope: str, checksum: str) -> Arrays:
             return unpack(_mapped(part, cache_folder(scope)))
         except OSError as error:
             logger.warning("Cannot use the model cache, so this process holds its own copy: %s", error)
+    return _read(part)
+
+
+def read_part(checksum: str) -> Arrays:
+    """A model's arrays, leaving no copy in the cache."""
+    return _read(_part(checksum))
+
+
+def _read(part: Part) -> Arrays:
     packed = bytearray()
     for chunk in _chunks(part):
         packed += chunk
@@ -109,7 +143,7 @@ def _chunks(part: Part) -> Iterator[bytes]:
 
 def _mapped(part: Part, folder: Path) -> mmap.mmap:
     path = folder / part.checksum
-    if not _is_whole(path):
+    if not _is_whole_file(path):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile(dir=folder, prefix=f"{part.checksum}.", delete=False) as file:
             try:
@@ -122,7 +156,7 @@ def _mapped(part: Part, folder: Path) -> mmap.mmap:
         return mmap.mmap(whole.fileno(), 0, access=mmap.ACCESS_COPY)
 
 
-def _is_whole(path: Path) -> bool:
+def _is_whole_file(path: Path) -> bool:
     with suppress(FileNotFoundError), path.open("rb") as file:
         return hashlib.file_digest(file, xxh3_128).hexdigest() == path.name  # type: ignore[arg-type]
     return False

@@ -1,9 +1,12 @@
 """Publishing: one transaction makes a new version serve, and takes out of the log what its index covers."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from typing import Any
 
 from django.db import IntegrityError, transaction
+from django.db.models import Count, Max
 
 from tagsuggest.engine.document import ANALYSIS_VERSION
 from tagsuggest.engine.index import index_arrays
@@ -12,7 +15,7 @@ from tagsuggest.errors import TagsuggestError
 from tagsuggest.models import Change, Snapshot
 from tagsuggest.models.base import DEFAULT_SCOPE, database
 from tagsuggest.models.changes import PUBLISHED, log_changes
-from tagsuggest.services.parts import delete_parts, store_part
+from tagsuggest.services.parts import delete_unused_parts, store_part
 from tagsuggest.services.posts import chunked
 from tagsuggest.services.reading import public_documents
 
@@ -49,44 +52,43 @@ def publish(
         index = previous.parts.get(INDEX) if previous and not reindex else None
         # The log is read before the posts, so the index holds at least these changes.
         log = Change.objects.using(database()).filter(scope=scope)
-        covered = list((log.filter(source=PUBLISHED) if index else log).values_list("pk", flat=True))
-        index = index or store_part(index_arrays(public_documents(scope)))
+        covered = dict((log.filter(source=PUBLISHED) if index else log).values_list("pk", "source"))
+        arrays = {} if index else index_arrays(public_documents(scope))
         snapshot = Snapshot(
             scope=scope,
             number=previous.number + 1 if previous else 1,
-            parts={**(models_of(previous) if models is None else models), INDEX: index},
+            parts=dict(models_of(previous) if models is None else models),
             info=info if info is not None else previous.info if previous else {},
+            changes=(previous.changes if previous else 0) + sum(source >= 0 for source in covered.values()),
         )
-        try:
+        # On a conflict another version came first. It may have emptied the log of changes that this index lacks.
+        with suppress(IntegrityError), transaction.atomic(using=database()):
+            snapshot.parts[INDEX] = index or store_part(arrays)
             _replace(previous, snapshot, covered)
-        except IntegrityError:
-            # Another version came first. It may have emptied the log of changes that this index lacks.
-            _delete_unused_index(index)
-        else:
             return snapshot
     raise TagsuggestError(f"Other processes keep publishing models for the scope {scope!r}. Try again when they end.")
 
 
-def _replace(previous: Snapshot | None, snapshot: Snapshot, covered: list[int]) -> None:
-    with transaction.atomic(using=database()):
-        snapshot.save(using=database())
-        if serving(snapshot.scope) != snapshot:
-            raise IntegrityError("The version that had this number has itself been replaced.")
-        for chunk in chunked(covered):
-            Change.objects.using(database()).filter(pk__in=chunk).delete()
-        log_changes([(snapshot.scope, PUBLISHED, NOBODY)])
-        if previous:
-            kept, indexes = models_of(previous), set(previous.parts.values()) - set(models_of(previous).values())
-            stored = Snapshot.objects.using(database()).filter(pk=previous.pk)
-            if kept and kept != models_of(snapshot):
-                stored.update(parts=kept)
-            else:
-                stored.delete()
-            for checksum in indexes:
-                _delete_unused_index(checksum)
+def changes_so_far(scope: str | None = None) -> Counter[str]:
+    """How many times a post has changed, in this scope or in each."""
+    within = {} if scope is None else {"scope": scope}
+    indexed = Snapshot.objects.using(database()).filter(**within).values_list("scope").annotate(Max("changes"))
+    logged = Change.objects.using(database()).filter(source__gte=0, **within).values_list("scope").annotate(Count("pk"))
+    return Counter(dict(indexed)) + Counter(dict(logged))
 
 
-def _delete_unused_index(checksum: str) -> None:
-    # Scopes without public posts all have the same index.
-    if not Snapshot.objects.using(database()).filter(**{f"parts__{INDEX}": checksum}).exists():
-        delete_parts([checksum])
+def _replace(previous: Snapshot | None, snapshot: Snapshot, covered: Collection[int]) -> None:
+    snapshot.save(using=database())
+    if serving(snapshot.scope) != snapshot:
+        raise IntegrityError("The version that had this number has itself been replaced.")
+    for chunk in chunked(covered):
+        Change.objects.using(database()).filter(pk__in=chunk).delete()
+    log_changes([(snapshot.scope, PUBLISHED, NOBODY)])
+    if previous:
+        kept = models_of(previous)
+        stored = Snapshot.objects.using(database()).filter(pk=previous.pk)
+        if kept and kept != models_of(snapshot):
+            stored.update(parts=kept)
+        else:
+            stored.delete()
+        delete_unused_parts(among=set(previous.parts.values()) - set(kept.values()))

@@ -12,6 +12,7 @@ from tqdm import tqdm
 from tagsuggest.errors import InvalidInput, TagsuggestError
 from tagsuggest.formats.records import DATE_ORDERS, TAG_SEPARATORS, Options
 from tagsuggest.models.base import DEFAULT_SCOPE
+from tagsuggest.models.changes import index_follows
 from tagsuggest.services.importing import Summary, import_file
 from tagsuggest.services.snapshots import publish_index
 
@@ -48,6 +49,7 @@ class Command(BaseCommand):
         parser.add_argument("--scope", default=DEFAULT_SCOPE)
 
     @rare_collections()
+    @index_follows()
     def handle(self, *, file: str, user: str | None, public: bool, dry_run: bool, scope: str, **given: Any) -> None:
         options = Options(
             encoding=given["encoding"],

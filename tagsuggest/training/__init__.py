@@ -1,0 +1,1 @@
+"""Runs that retrain a scope's models and publish them."""
