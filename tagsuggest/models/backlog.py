@@ -35,7 +35,6 @@ class Batch(models.Model):
         related_name="tagsuggest_batches",
         help_text="Empty for a batch over all of a host's objects.",
     )
-    mirrors = models.BooleanField(default=False, help_text="It covers a host's objects as well as bookmarks.")
     threshold = models.FloatField()
     state = models.CharField(max_length=10, choices=State, default=State.APPLYING)
     cursor = models.BigIntegerField(default=0, help_text="The pass has yet to see the posts with lower ids.")

@@ -1,0 +1,1 @@
+"""Tags for posts that have none: proposed, then reviewed one by one or applied in batches."""

@@ -1,0 +1,70 @@
+"""Which posts are waiting, and which tags to propose for them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from tagsuggest.engine.keys import tag_id
+from tagsuggest.engine.suggestion import Suggestion
+from tagsuggest.errors import InvalidInput
+from tagsuggest.models import Post, PostTag, Proposal, Skip
+from tagsuggest.models.base import database
+from tagsuggest.services.posts import chunked
+
+# Chosen with `python -m benchmarks.backlog --choose`.
+THRESHOLD = 0.7
+LOWEST_THRESHOLD = 0.05
+TAGS_PER_POST = 20
+# Posts to a transaction, and so the most that a stop can lose.
+STEP = 200
+
+
+def untagged(posts: QuerySet[Post]) -> QuerySet[Post]:
+    return _not_skipped(posts).filter(~Exists(PostTag.objects.filter(post=OuterRef("pk"))))
+
+
+def unconfirmed(posts: QuerySet[Post]) -> QuerySet[Post]:
+    return _not_skipped(posts).filter(Exists(PostTag.objects.filter(post=OuterRef("pk"), chosen=False)))
+
+
+def _not_skipped(posts: QuerySet[Post]) -> QuerySet[Post]:
+    return posts.filter(~Exists(Skip.objects.filter(post=OuterRef("pk"))))
+
+
+def clean_threshold(value: Any) -> float:
+    if not isinstance(value, int | float) or not LOWEST_THRESHOLD <= value <= 1:
+        raise InvalidInput(f"The threshold is a probability from {LOWEST_THRESHOLD} to 1, not {value!r}.", "threshold")
+    return float(value)
+
+
+def propose(
+    ids: Iterable[int], threshold: float, limit: int = TAGS_PER_POST
+) -> Iterator[tuple[Post, list[Suggestion]]]:
+    """Each post, with the tags at or above the threshold that it has not been offered before."""
+    posts = Post.objects.using(database()).defer("digest").prefetch_related("owner").order_by("-pk")
+    for chunk in chunked(ids, STEP):
+        earlier = defaultdict(list)
+        for pk, spelling in Proposal.objects.using(database()).filter(post__in=chunk).values_list("post", "spelling"):
+            earlier[pk].append(spelling)
+        for post in posts.filter(pk__in=chunk):
+            yield post, _suggestions(post, earlier[post.pk], threshold, limit)
+
+
+def _suggestions(post: Post, earlier: list[str], threshold: float, limit: int) -> list[Suggestion]:
+    # These load NumPy, which a URLconf must not.
+    from tagsuggest.engine.recommend import recommend
+    from tagsuggest.engine.text import twin_key
+    from tagsuggest.services.live import open_view
+    from tagsuggest.services.suggestions import make_query
+
+    query = make_query(post.url, post.title, post.description, ())
+    with open_view(post.owner, post.scope) as view:
+        # Whatever the site's method, a threshold needs the default one's probabilities.
+        found = recommend(query, view, limit=limit + len(earlier), min_score=threshold)
+        if post.object_id and post.public:
+            # A host shows every tag in its field, so none may come from the owner's private posts.
+            found = [one for one in found if one.is_new or view.public.tags.spelling(tag_id(one.tag))]
+        refused = {twin_key(form) for tag in earlier for form in (tag, view.aliases.get(tag_id(tag), tag))}
+    return [one for one in found if twin_key(one.tag) not in refused][:limit]

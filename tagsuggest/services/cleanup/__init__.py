@@ -1,0 +1,1 @@
+"""Finding a user's duplicate tags, and merging them."""

@@ -1,0 +1,109 @@
+"""Replacing one tag by another on a user's bookmarks, and putting it back."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from tagsuggest.engine.keys import tag_id
+from tagsuggest.errors import InvalidInput
+from tagsuggest.models import Merge, MergedLink, Post, PostTag, TagRule
+from tagsuggest.models.base import DEFAULT_SCOPE, database, insert_rows
+from tagsuggest.services.cleanup.finding import links_of
+from tagsuggest.services.posts import Draft, chunked, save_drafts
+from tagsuggest.services.retagging import hidden_tags, locked, with_links
+from tagsuggest.services.rules import follow_merges, required_tag, rules_of
+
+_RECORDED = ("merge", "post", "spelling", "position", "hidden", "chosen", "had_target")
+
+
+def merges_of(user: Any) -> QuerySet[Merge]:
+    return Merge.objects.using(database()).filter(owner=user.pk).order_by("-pk")
+
+
+def merge(user: Any, tag: str, target: str) -> Merge:
+    """Put `target` in the place of `tag` on the user's bookmarks, and in their suggestions. `target` may be new."""
+    tag, target = required_tag(tag), required_tag(target, "target")
+    if tag_id(tag) == tag_id(target):
+        raise InvalidInput(_("These are already one tag. Choose two different ones."), "target")
+    with transaction.atomic(using=database()):
+        done = merges_of(user).create(owner_id=user.pk, spelling=tag, target=target, alias=_alias(user, tag, target))
+        is_secret = bool(hidden_tags([user.pk], [target]))
+        for ids in chunked(list(links_of(user).filter(tag=tag_id(tag)).values_list("post", flat=True))):
+            posts = [post for post in locked(ids) if _link(post, tag)]
+            insert_rows(MergedLink, _RECORDED, [_record(done, post) for post in posts])
+            save_drafts([_merged(post, done, is_secret) for post in posts])
+            done.post_count += len(posts)
+        if not done.post_count:
+            raise InvalidInput(_("None of your bookmarks has the tag “%(tag)s”.") % {"tag": tag}, "tag")
+        done.save(using=database())
+        follow_merges(user)
+    return done
+
+
+def undo(user: Any, done: Merge) -> int:
+    """Put the old tag back wherever its replacement still stands, drop the alias, and say on how many bookmarks."""
+    restored = 0
+    with transaction.atomic(using=database()):
+        if not merges_of(user).select_for_update().filter(pk=done.pk).first():
+            return restored
+        _refuse_if_built_upon(user, done)
+        for records in chunked(list(done.links.all())):
+            by_post = {record.post_id: record for record in records}
+            posts = [post for post in locked(by_post) if _link(post, done.target)]
+            save_drafts([_restored(post, done, by_post[post.pk]) for post in posts])
+            restored += len(posts)
+        rules_of(user).filter(pk=done.alias_id).delete()
+        merges_of(user).filter(pk=done.pk).delete()
+        follow_merges(user)
+    return restored
+
+
+def _alias(user: Any, tag: str, target: str) -> TagRule:
+    # An earlier alias of the target would lead away from it, or round in a circle.
+    earlier = rules_of(user).filter(scope=DEFAULT_SCOPE).exclude(replacement="")
+    for rule in earlier:
+        if tag_id(rule.spelling) in (tag_id(tag), tag_id(target)):
+            rule.delete()
+    return earlier.create(owner_id=user.pk, spelling=tag, replacement=target)
+
+
+def _link(post: Post, tag: str) -> PostTag | None:
+    return next((link for link in post.links.all() if link.tag_id == tag_id(tag)), None)
+
+
+def _record(done: Merge, post: Post) -> tuple[Any, ...]:
+    (old,) = (link for link in post.links.all() if link.tag_id == tag_id(done.spelling))
+    return done.pk, post.pk, old.spelling, old.position, old.hidden, old.chosen, bool(_link(post, done.target))
+
+
+def _merged(post: Post, done: Merge, is_secret: bool) -> Draft:
+    links, target = [], _link(post, done.target)
+    for link in post.links.all():
+        if link.tag_id != tag_id(done.spelling):
+            links.append(link)
+        elif target is None:
+            links.append(PostTag(spelling=done.target, hidden=link.hidden or is_secret, chosen=link.chosen))
+        else:
+            target.chosen |= link.chosen
+    return with_links(post, links)
+
+
+def _restored(post: Post, done: Merge, record: MergedLink) -> Draft:
+    target = _link(post, done.target)
+    links = [link for link in post.links.all() if record.had_target or link is not target]
+    if not _link(post, record.spelling):
+        # Confirming the replacement has confirmed what it stood for.
+        chosen = record.chosen or (not record.had_target and target is not None and target.chosen)
+        links.insert(record.position, PostTag(spelling=record.spelling, hidden=record.hidden, chosen=chosen))
+    return with_links(post, links)
+
+
+def _refuse_if_built_upon(user: Any, done: Merge) -> None:
+    """A later merge that moved this one's target, or relies on it, on the same bookmark must be undone first."""
+    overlapping = merges_of(user).filter(pk__gt=done.pk, links__post__merged_links__merge=done)
+    for tag, target in overlapping.values_list("spelling", "target").distinct():
+        if tag_id(done.target) in (tag_id(tag), tag_id(target)):
+            message = _("First undo the later merge of “%(tag)s” into “%(target)s”, which changed the same bookmarks.")
+            raise InvalidInput(message % {"tag": tag, "target": target}, "merge")

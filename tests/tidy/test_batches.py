@@ -1,0 +1,193 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+import tagsuggest
+from tagsuggest.errors import InvalidInput
+from tagsuggest.models import Batch, Post, Proposal
+from tagsuggest.services import rules
+from tagsuggest.services.backlog import batches, review
+from tagsuggest.services.bookmarks import most_used_tags
+from tagsuggest.services.cleanup import merging
+from tagsuggest.services.posts import Draft, save_drafts
+from tests.tidy.support import HABITS, SURE, add_untagged, apply, bookmark, finish, tags_of, teach, undo
+
+pytestmark = pytest.mark.usefixtures("taught")
+
+
+def retag(post, *tags):
+    tagsuggest.save_post(post.owner, post.url, title=post.title, tags=tags)
+
+
+def test_it_tags_only_the_users_untagged_bookmarks_and_keeps_the_rest_of_them(ann, bob):
+    (mine,) = add_untagged(ann, "tea", notes="a note", description="green tea", public=True)
+    (theirs,) = add_untagged(bob, "tea")
+    tagged = bookmark(ann, "x", ["misc"])
+    batch = apply(ann)
+    assert (tags_of(mine), tags_of(theirs), tags_of(tagged)) == (["tea?"], [], ["misc"])
+    assert (batch.state, batch.done, batch.posts_tagged, batch.tags_applied) == ("applied", 1, 1, 1)
+    kept = ("url", "title", "description", "notes", "public", "created")
+    assert Post.objects.values_list(*kept).get(pk=mine.pk) == tuple(getattr(mine, name) for name in kept)
+
+
+def test_nothing_below_the_threshold_is_applied(ann):
+    (post,) = add_untagged(ann, "tea")
+    unknown = bookmark(ann, "zzz", [])
+    apply(ann, 1)
+    assert tags_of(post) == []
+    apply(ann, 0.6)
+    assert (tags_of(post), tags_of(unknown)) == (["tea?"], [])
+
+
+def test_applied_tags_teach_nobody_until_they_are_confirmed(ann, bob):
+    posts = add_untagged(ann, "tea", 3, public=True)
+    batch = apply(ann)
+    assert dict(most_used_tags(ann, 5))["tea"] == 12
+    assert tagsuggest.complete(bob, "te") == []
+    batches.start_confirming(batch)
+    finish(batch)
+    assert [tags_of(post) for post in posts] == [["tea"]] * 3
+    assert dict(most_used_tags(ann, 5))["tea"] == 15
+    assert [found.tag for found in tagsuggest.complete(bob, "te")] == ["tea"]
+    with pytest.raises(InvalidInput, match="already confirmed"):
+        batches.start_undoing(batch)
+
+
+def test_undo_leaves_later_edits_alone(ann):
+    untouched, confirmed, replaced, extended, deleted = add_untagged(ann, "tea", 5)
+    batch = apply(ann)
+    retag(confirmed, "tea")
+    retag(replaced, "drinks")
+    save_drafts([Draft(ann.pk, extended.url, "Renamed", tags=["tea", "mine"], unconfirmed=["tea"])])
+    deleted.delete()
+    undo(batch)
+    assert [tags_of(post) for post in (untouched, confirmed, replaced, extended)] == [[], ["tea"], ["drinks"], ["mine"]]
+    assert Post.objects.get(pk=extended.pk).title == "Renamed"
+    assert batch.state == "undone"
+
+
+def test_undo_leaves_other_batches_alone(ann):
+    (first,) = add_untagged(ann, "tea")
+    batch = apply(ann)
+    (second,) = add_untagged(ann, "trains")
+    apply(ann)
+    undo(batch)
+    assert (tags_of(first), tags_of(second)) == ([], ["trains?"])
+
+
+def test_a_removed_tag_never_returns_but_an_undone_one_may(ann):
+    removed, undone = add_untagged(ann, "tea", 2)
+    batch = apply(ann)
+    retag(removed)
+    apply(ann)
+    assert tags_of(removed) == []
+    undo(batch)
+    apply(ann)
+    assert (tags_of(removed), tags_of(undone)) == ([], ["tea?"])
+
+
+def test_a_removed_tag_does_not_return_under_the_name_it_was_merged_into(ann):
+    removed, marked = add_untagged(ann, "tea", 2)
+    batch = apply(ann)
+    retag(removed)
+    merging.merge(ann, "tea", "infusions")
+    apply(ann)
+    assert (tags_of(removed), tags_of(marked)) == ([], ["infusions?"])
+    undo(batch)
+    assert tags_of(marked) == []
+
+
+def test_blocked_tags_and_skipped_bookmarks_are_left_out(ann):
+    (blocked,), (skipped,) = add_untagged(ann, "tea"), add_untagged(ann, "trains")
+    rules.block(ann, "tea")
+    review.skip(skipped)
+    apply(ann)
+    assert (tags_of(blocked), tags_of(skipped)) == ([], [])
+    assert review.bring_back(ann) == 1
+    apply(ann)
+    assert tags_of(skipped) == ["trains?"]
+
+
+def test_a_tag_that_the_user_hides_is_applied_hidden(bob):
+    teach(bob, hidden=["tea"])
+    (post,) = add_untagged(bob, "tea", public=True)
+    batches.start_confirming(batch := apply(bob))
+    finish(batch)
+    assert tags_of(post) == [".tea"]
+
+
+def test_a_stopped_batch_resumes_with_its_own_threshold(ann, short_steps):
+    posts = add_untagged(ann, "tea", 5)
+    batches.start(batch := batches.plan(ann.pk, threshold=SURE))
+    next(batches.work(batch))
+    assert (batch.done, batch.total, sum(bool(tags_of(post)) for post in posts)) == (2, 5, 2)
+    resumed = apply(ann, threshold=None)
+    assert (resumed.pk, resumed.threshold, resumed.posts_tagged) == (batch.pk, SURE, 5)
+    assert [tags_of(post) for post in posts] == [["tea?"]] * 5
+
+
+def test_another_threshold_closes_the_stopped_batch(ann, short_steps):
+    add_untagged(ann, "tea", 5)
+    batches.start(batch := batches.plan(ann.pk, threshold=SURE))
+    next(batches.work(batch))
+    apply(ann, 0.3)
+    assert list(batches.batches_of(ann.pk).values_list("state", "posts_tagged")) == [("applied", 3), ("applied", 2)]
+
+
+def test_a_step_that_fails_leaves_nothing_half_done(ann, short_steps, monkeypatch):
+    posts = add_untagged(ann, "tea", 3)
+    with monkeypatch.context() as patch:
+        patch.setattr(batches, "insert_rows", lambda *args: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            apply(ann)
+    assert (Batch.objects.get().done, [tags_of(post) for post in posts]) == (0, [[]] * 3)
+    assert apply(ann).posts_tagged == 3
+
+
+def test_of_two_workers_on_one_batch_the_later_gives_way(ann, short_steps):
+    add_untagged(ann, "tea", 6)
+    batches.start(batch := batches.plan(ann.pk, threshold=SURE))
+    ours, theirs = batches.work(batch), batches.work(Batch.objects.get())
+    next(ours)
+    assert list(theirs) == []
+    list(ours)
+    assert (batch.tags_applied, Proposal.objects.count()) == (6, 6)
+
+
+def test_undoing_stops_a_batch_that_is_still_running(ann, short_steps):
+    posts = add_untagged(ann, "tea", 6)
+    batches.start(batch := batches.plan(ann.pk, threshold=SURE))
+    running = batches.work(batch)
+    next(running)
+    undo(Batch.objects.get())
+    assert (list(running), batch.state) == ([], "undone")
+    assert [tags_of(post) for post in posts] == [[]] * 6
+
+
+def test_a_bookmark_tagged_while_its_tags_were_being_proposed_is_left_alone(ann, monkeypatch):
+    (post,) = add_untagged(ann, "tea")
+    propose = batches.propose
+
+    def meanwhile(*args):
+        yield from propose(*args)
+        retag(post, "mine")
+
+    monkeypatch.setattr(batches, "propose", meanwhile)
+    assert (apply(ann).posts_tagged, tags_of(post)) == (0, ["mine"])
+
+
+def test_a_bookmark_costs_one_query(ann):
+    def queries(topic, count):
+        add_untagged(ann, topic, count)
+        tagsuggest.suggest(ann, title=HABITS[topic])
+        with CaptureQueriesContext(connection) as captured:
+            assert apply(ann).posts_tagged == count
+        return len(captured)
+
+    assert queries("tea", 22) - queries("trains", 2) == 20
+
+
+@pytest.mark.parametrize("threshold", [0, -1, 1.01, 80, float("nan"), "high"])
+def test_a_threshold_must_be_a_probability(ann, threshold):
+    with pytest.raises(InvalidInput, match="probability"):
+        batches.plan(ann.pk, threshold=threshold)
