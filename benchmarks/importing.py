@@ -2,12 +2,12 @@
 
 import argparse
 import io
-import multiprocessing
 import random
 import resource
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from datetime import UTC, datetime, timedelta
 from itertools import accumulate
 from pathlib import Path
@@ -63,11 +63,11 @@ def main() -> None:
     print("format  bookmarks  wall s   CPU s  peak MB  CPU us each")
     for extension in options.formats:
         for size in options.sizes:
-            with tempfile.TemporaryDirectory() as folder, multiprocessing.get_context("spawn").Pool(1) as pool:
+            with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(max_tasks_per_child=1) as pool:
                 file = Path(folder, f"bookmarks.{extension}")
                 with file.open("w", encoding="utf-8", newline="") as output:
                     output.writelines(WRITERS[extension].write(bookmarks(size, options.description_words)))
-                wall, cpu, peak = pool.apply(measure, (file, options.public))
+                wall, cpu, peak = pool.submit(measure, file, options.public).result()
             print(f"{extension:6} {size:10,} {wall:7.1f} {cpu:7.1f} {peak:8.0f} {cpu / size * 1e6:12.0f}", flush=True)
 
 
