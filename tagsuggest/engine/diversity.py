@@ -17,7 +17,7 @@ from tagsuggest.engine.wordnet import are_synonyms
 DIVERSIFIERS = ("default", "none", "edc", "gdc")
 THRESHOLD = 0.8  # the paper's τ
 # Enough to tell whether one tag has four fifths of the uses wherever another appears.
-POSTS_READ_FOR_AN_EDGE = 16
+POSTS_READ_FOR_AN_EDGE = 10
 # A method can rank a whole vocabulary, and in a dense graph the cover might never fill.
 CANDIDATES_PER_PLACE = 10
 
@@ -30,7 +30,8 @@ def diversify(
         return list(islice(ranked, limit))
     if name == "default":
         return cover(ranked, limit, partial(are_interchangeable, view), Exact)
-    similarity = Similarity(view, POSTS_READ_FOR_AN_EDGE)
+    # The asker's own posts could add no edge: with one post on each resource, Eq. 6 never passes 0.5.
+    similarity = Similarity(view.public, POSTS_READ_FOR_AN_EDGE, floor=threshold)
     solver = {"edc": Exact, "gdc": Greedy}[name]
     return cover(ranked, limit, lambda first, second: similarity(first, second) >= threshold, solver)
 

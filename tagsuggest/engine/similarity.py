@@ -5,40 +5,36 @@ import numpy as np
 from tagsuggest.engine import wordnet
 from tagsuggest.engine.index import Index
 from tagsuggest.engine.keys import tag_id
-from tagsuggest.engine.view import View
 from tagsuggest.engine.vocabulary import ID
 
 POSTS_READ = 300
 
 
 class Similarity:
-    """Similarity from 0 to 1, by the posts that a view has. It remembers what it reads, so make one for each use.
+    """Similarity from 0 to 1. It remembers what it reads, so it must not outlive a change to the index.
 
-    `depth` is how many of a tag's newest posts are read, and how many of each of their resources'.
+    `depth` is how many of a tag's newest posts are read, and how many of each of their resources'. With a `floor`,
+    a pair below it may get 0, which is quicker.
     """
 
-    def __init__(self, view: View, depth: int = POSTS_READ) -> None:
-        self._public, self._own = Cooccurrence(view.public, depth), Cooccurrence(view.own, depth)
-
-    def __call__(self, first: str, second: str) -> float:
-        if tag_id(first) == tag_id(second):
-            return 1.0
-        if wordnet.is_noun(first) and wordnet.is_noun(second):
-            return wordnet.noun_similarity(first, second)
-        ids = tag_id(first), tag_id(second)
-        return self._public.similarity(*ids) or self._own.similarity(*ids)
-
-
-class Cooccurrence:
-    def __init__(self, index: Index, depth: int) -> None:
-        self._index, self._depth = index, depth
+    def __init__(self, index: Index, depth: int = POSTS_READ, floor: float = 0) -> None:
+        self._index, self._depth, self._floor = index, depth, floor
         self._uses: dict[int, int] = {}
         self._companions: dict[int, dict[int, float]] = {}
 
-    def similarity(self, first: int, second: int) -> float:
+    def __call__(self, first: str, second: str) -> float:
+        ids = tag_id(first), tag_id(second)
+        if ids[0] == ids[1]:
+            return 1.0
+        if wordnet.is_noun(first) and wordnet.is_noun(second):
+            return wordnet.noun_similarity(first, second)
+        return self.cooccurrence(*ids)
+
+    def cooccurrence(self, first: int, second: int) -> float:
         """Eq. 6 in its larger direction. The two differ only in the divisor n(t), so that is from the rarer tag."""
-        (uses, rarer), (_, commoner) = sorted(((self.uses(first), first), (self.uses(second), second)))
-        if not uses:
+        (fewer, rarer), (more, commoner) = sorted(((self.uses(first), first), (self.uses(second), second)))
+        # At best the two have their resources to themselves, in the same proportion on each.
+        if not fewer or more / (more + fewer) < self._floor:
             return 0.0
         if rarer not in self._companions:
             self._companions[rarer] = self.companions(rarer)
@@ -46,7 +42,7 @@ class Cooccurrence:
 
     def uses(self, tag: int) -> int:
         if tag not in self._uses:
-            self._uses[tag] = self._index.count(tag)
+            self._uses[tag] = self._index.tags.uses([tag]).item()
         return self._uses[tag]
 
     def companions(self, tag: int) -> dict[int, float]:
@@ -58,6 +54,6 @@ class Cooccurrence:
         links, posts = index.links(slots)
         uses = np.arange(len(resources)).repeat(lengths)[posts]
         # Each link is 1 / N(m) of its resource, Eq. 8.
-        shares = np.bincount(index.link_tags.data[links], 1 / np.bincount(uses)[uses]) / len(resources)
-        rows = (shares > 0).nonzero()[0]
+        shares = np.bincount(index.link_tags.data[links], 1 / (np.bincount(uses)[uses] * len(resources)))
+        rows = (shares >= self._floor if self._floor else shares > 0).nonzero()[0]
         return dict(zip(index.tags.forms.data[rows, ID].tolist(), shares[rows].tolist(), strict=True))

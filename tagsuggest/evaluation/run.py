@@ -12,7 +12,7 @@ from tagsuggest.engine.arrays import Arrays
 from tagsuggest.engine.diversity import diversify
 from tagsuggest.engine.document import Entry
 from tagsuggest.engine.index import Index
-from tagsuggest.engine.keys import NOBODY, tag_key
+from tagsuggest.engine.keys import tag_key
 from tagsuggest.engine.recommend import METHODS
 from tagsuggest.engine.similarity import Similarity
 from tagsuggest.engine.trainers import TRAINERS, Options
@@ -147,7 +147,7 @@ def _contestants(split: Split, plan: Plan) -> dict[str, Contestant]:
 
 def _yardstick(site: MemorySite) -> Callable[[str, str], float]:
     """AILD measures every list by the same similarity: that of all the posts known at the start."""
-    return cache(Similarity(View(Index.build(), Index.build(site.documents), NOBODY)))
+    return cache(Similarity(Index.build(site.documents)))
 
 
 def _groups(post: Entry, view: View) -> tuple[str, str]:

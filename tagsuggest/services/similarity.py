@@ -13,4 +13,4 @@ def similarity(tag_a: str, tag_b: str, *, scope: str = DEFAULT_SCOPE) -> float:
     if not (first and second):
         return 0.0
     with open_view(None, scope) as view:
-        return Similarity(view)(first, second)
+        return Similarity(view.public)(first, second)

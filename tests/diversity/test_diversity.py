@@ -53,6 +53,9 @@ class TestThePapersGraph:
         posts = [post(user, "item:1", "kubernetes") for user in range(9)] + [post("bob", "item:1", "k8s")]
         assert shown(name, "k8s kubernetes", posts=posts) == "k8s"
         assert shown(name, "k8s kubernetes", posts=posts[-3:]) == "k8s kubernetes"
+        assert shown(name, "k8s kubernetes", posts=posts[-5:]) == "k8s"
+        private = [sample._replace(public=False) for sample in posts]
+        assert shown(name, "k8s kubernetes", posts=private) == "k8s kubernetes"
 
 
 @pytest.mark.parametrize("name", DIVERSIFIERS)

@@ -16,7 +16,7 @@ def test_eq_6_by_hand_in_its_larger_direction():
             post("bob", "item:1", "kubernetes devops"),
             post("ann", "item:2", "k8s"),
             post("bob", "item:3", "kubernetes"),
-        )
+        ).public
     )
     # Half of k8s's uses are on item 1, where kubernetes has 2 of 4. The other way it is 2/3 of 1/4.
     assert similarity("k8s", "kubernetes") == similarity("kubernetes", "k8s") == pytest.approx(1 / 4)
@@ -35,21 +35,18 @@ def test_eq_6_equals_the_printed_sum_on_random_sites(seed):
     def printed(first, second):
         return sum(on[first] / on.total() * on[second] / total[second] for on in uses.values())
 
-    similarity = Similarity(view_of(*posts))
+    index = view_of(*posts).public
+    similarity = Similarity(index)
     for first, second in combinations(tags, 2):
-        assert similarity(first, second) == pytest.approx(max(printed(first, second), printed(second, first)))
+        value = similarity(first, second)
+        assert value == pytest.approx(max(printed(first, second), printed(second, first)))
+        assert Similarity(index, floor=value)(first, second) == value
 
 
 def test_posts_without_a_url_are_each_their_own_resource():
     view = view_of(post("ann", "", "k8s kubernetes"), post("bob", "", "devops"))
-    assert Similarity(view)("k8s", "kubernetes") == 0.5
-    assert Similarity(view)("k8s", "devops") == 0
-
-
-def test_private_posts_count_for_their_owner_alone():
-    secret = post("ann", "item:1", "k8s kubernetes", public=False)
-    assert Similarity(view_of(secret, user="ann"))("k8s", "kubernetes") == 0.5
-    assert Similarity(view_of(secret, user="bob"))("k8s", "kubernetes") == 0
+    assert Similarity(view.public)("k8s", "kubernetes") == 0.5
+    assert Similarity(view.public)("k8s", "devops") == 0
 
 
 @pytest.mark.django_db

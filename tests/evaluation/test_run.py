@@ -41,7 +41,7 @@ def test_nobody_sees_a_test_posts_tags_before_predicting_them(protocol):
 
 
 def test_replay_learns_from_each_test_post_and_last_post_out_does_not():
-    history = [post(user, "item:old", "tea") for user in "ab" * 4]
+    history = [post(user, "item:old", f"old{number}x") for number, user in enumerate("ab" * 4)]
     history += [post(user, "item:new", "violin", time=2) for user in "ab"]
     plan = {"methods": ["tLM", "MP_r"], "k": 1}
     assert f1_of(evaluate(history, Plan(**plan))) == {"tLM": 0.5, "MP_r": 0.5}

@@ -60,15 +60,21 @@ def _descend(
     resources: np.ndarray,
     tags: np.ndarray,
 ) -> None:
-    """One pass over the posts. Each use of a tag is pushed above the next few rivals that its post lacks."""
+    """One pass over the posts. Each use of a tag is pushed above the next few rivals that its post lacks.
+
+    Loops stand in for array assignments, which take numba seconds to compile.
+    """
     kept = np.float32(1 - LEARNING_RATE * REGULARISATION)
-    on_post = np.zeros(len(tags), np.bool_)
+    last_seen_on = np.full(len(tags), -1)
+    context = np.zeros(2 * FACTORS, np.float32)
     turn = 0
     for post in order:
-        user, resource = contexts[post]
-        context = np.concatenate((users[user], resources[resource]))
+        user, resource = users[contexts[post, 0]], resources[contexts[post, 1]]
+        for factor in range(FACTORS):
+            context[factor], context[FACTORS + factor] = user[factor], resource[factor]
         chosen = uses[starts[post] : starts[post + 1]]
-        on_post[chosen] = True
+        for tag in chosen:
+            last_seen_on[tag] = post
         for tag in chosen:
             for _ in range(RIVALS):
                 turn = turn + 1 if turn + 1 < len(rivals) else 0
@@ -76,7 +82,7 @@ def _descend(
                 lead = np.float32(0)
                 for factor in range(2 * FACTORS):
                     lead += context[factor] * (tags[tag, factor] - tags[rival, factor])
-                if on_post[rival] or lead > SAFE_LEAD:
+                if last_seen_on[rival] == post or lead > SAFE_LEAD:
                     continue
                 push = np.float32(LEARNING_RATE / (1 + np.exp(lead)))
                 for factor in range(2 * FACTORS):
@@ -84,5 +90,5 @@ def _descend(
                     context[factor] = kept * context[factor] + push * gap
                     tags[tag, factor] = kept * tags[tag, factor] + pull
                     tags[rival, factor] = kept * tags[rival, factor] - pull
-        on_post[chosen] = False
-        users[user], resources[resource] = context[:FACTORS], context[FACTORS:]
+        for factor in range(FACTORS):
+            user[factor], resource[factor] = context[factor], context[FACTORS + factor]

@@ -12,7 +12,6 @@ from tagsuggest.errors import TagsuggestError
 from tagsuggest.evaluation.contestants import BASELINES
 from tagsuggest.evaluation.histories import from_file
 from tagsuggest.evaluation.protocols import MOST_TESTS, PROTOCOLS
-from tagsuggest.evaluation.report import as_html
 from tagsuggest.evaluation.run import Plan, evaluate, named_diversifiers
 from tagsuggest.formats.records import DATE_ORDERS, Options
 from tagsuggest.models.base import DEFAULT_SCOPE
@@ -59,6 +58,8 @@ class Command(BaseCommand):
             if json:
                 Path(json).write_text(evaluation.as_json(), encoding="utf-8")
             if html:
+                from tagsuggest.evaluation.report import as_html  # matplotlib takes a second to load
+
                 Path(html).write_text(as_html(evaluation, file.name if file else f"the scope “{scope}”"), "utf-8")
         except (OSError, TagsuggestError) as error:
             raise CommandError(error) from None
