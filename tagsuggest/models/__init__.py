@@ -7,6 +7,7 @@ from tagsuggest.models.posts import UNDATED, Post, PostTag, Resource, Tag
 from tagsuggest.models.rules import TagRule
 from tagsuggest.models.runs import Run, Stage
 from tagsuggest.models.snapshots import Chunk, Part, Snapshot
+from tagsuggest.models.vectors import Vector
 
 __all__ = [
     "UNDATED",
@@ -29,4 +30,5 @@ __all__ = [
     "Tag",
     "TagNeighbour",
     "TagRule",
+    "Vector",
 ]
