@@ -472,6 +472,30 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Vector",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("scope", tagsuggest.models.base.ScopeField(default="default", max_length=100)),
+                ("key", models.BigIntegerField(help_text="A post's source, or a tag's id.")),
+                ("is_tag", models.BooleanField()),
+                ("encoder", models.CharField(help_text="The checksum of the encoder's files.", max_length=32)),
+                ("text_hash", models.BigIntegerField()),
+                ("data", models.BinaryField()),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
             name="DistinctPair",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
