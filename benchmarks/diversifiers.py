@@ -35,19 +35,24 @@ class Watched:
         return found
 
 
-def rows_for(path: Path, names: list[str], most_tests: int) -> Iterator[list[object]]:
-    watched = {name: Watched(name) for name in ("none", *names)}
-    plan = Plan(["default"], watched, other_cutoffs=[10], most_tests=most_tests)
+def rows_for(path: Path, options: argparse.Namespace) -> Iterator[list[object]]:
+    history = path.name.partition(".")[0]
+    watched = {name: Watched(name) for name in ("none", *(options.diversify or DIVERSIFIERS))}
+    plan = Plan(["default", *options.baseline], watched, other_cutoffs=[10], most_tests=options.max_tests)
     results = evaluate(from_file(path), plan).results
     undiversified = results[0].by_k[5]["f1"].value
     for result in results:
-        measures, watch = result.by_k[5], watched[result.diversifier]
+        f1, distances = result.by_k[5]["f1"].value, [result.by_k[k]["aild"].value for k in (5, 10)]
+        if result.method != "default":
+            yield [f"{history}, {result.method}", f1, *distances, *[""] * 4]
+            continue
+        watch = watched[result.diversifier]
         yield [
-            f"{path.name.partition('.')[0]}, {result.diversifier}",
-            measures["f1"].value,
-            f"{measures['f1'].value / undiversified:.1%}",
+            f"{history}, {result.diversifier}",
+            f1,
+            *distances,
+            f"{f1 / undiversified:.1%}",
             f"{mean(watch.has_twins[5]):.1%}",
-            measures["aild"].value,
             *(f"{median(watch.seconds[k]) * 1e6:.0f}" for k in (5, 10)),
         ]
 
@@ -56,11 +61,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path, help="histories in JSON Lines")
     parser.add_argument("--diversify", action="append", choices=DIVERSIFIERS, help="default: each of them")
+    parser.add_argument("--baseline", action="append", default=[], help="one to compare with, such as FolkRank")
     parser.add_argument("--max-tests", type=int, default=MOST_TESTS)
     options = parser.parse_args()
     print_table(
-        ["History, diversifier", "F1@5", "F1 kept", "Lists with twins", "AILD@5", "µs at K = 5", "µs at K = 10"],
-        (row for path in options.files for row in rows_for(path, options.diversify or DIVERSIFIERS, options.max_tests)),
+        ["History, list", "F1@5", "AILD@5", "AILD@10", "F1 kept", "Lists with twins", "µs, K = 5", "µs, K = 10"],
+        (row for path in options.files for row in rows_for(path, options)),
     )
 
 

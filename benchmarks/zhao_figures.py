@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 import numpy as np
 
@@ -67,14 +68,14 @@ def figure_4(histories: list[list[Sample]]) -> str:
     # Real nouns, because numbered tags would give a graph with no edges.
     tags = {tag_key(tag) for history in histories for sample in history for tag in sample.entry.tags}
     nouns = np.random.default_rng(0).permutation(sorted(filter(is_noun, tags))).tolist()
-    axes = {"users": SIZES, "tags": SIZES, "k": LENGTHS, "threshold": THRESHOLDS}
+    axes: dict[str, tuple[Any, ...]] = {"users": SIZES, "tags": SIZES, "k": LENGTHS, "threshold": THRESHOLDS}
     panels = []
     for (varied, values), label in zip(axes.items(), ("Users", "Tags", "K", "τ"), strict=True):
         times = {value: milliseconds(nouns, **{varied: value}) for value in values}
         lines = {solver: {value: times[value][solver] for value in values} for solver in SOLVERS}
         print_table([f"ms against {label}", *values], ([solver, *line.values()] for solver, line in lines.items()))
         panels.append((label, "ms for an answer", lines))
-    return plots.curves(panels)
+    return plots.curves(panels, from_zero=True)
 
 
 def quality(history: list[Sample], most_tests: int) -> tuple[dict[str, plots.Curves], dict[str, plots.Curves]]:

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 
-import numpy as np
-
 from tagsuggest.engine.graph import Exact, Graph, Greedy, members
 from tagsuggest.engine.keys import tag_id
 from tagsuggest.engine.similarity import POSTS_READ, Similarity
@@ -64,5 +62,5 @@ def are_interchangeable(view: View, first: str, second: str) -> bool:
         return True
     if not are_synonyms(first, second):
         return False
-    posts = [view.own.newest(tag_id(tag), POSTS_READ) for tag in (first, second)]
-    return not np.isin(*posts).any()
+    with_first, with_second = (view.own.newest(tag_id(tag), POSTS_READ).tolist() for tag in (first, second))
+    return set(with_first).isdisjoint(with_second)

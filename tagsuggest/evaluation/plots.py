@@ -29,7 +29,7 @@ def intervals(estimates: Mapping[str, Estimate], measure: str) -> str:
     return _svg(figure)
 
 
-def curves(panels: Sequence[tuple[str, str, Curves]], columns: int = 2) -> str:
+def curves(panels: Sequence[tuple[str, str, Curves]], columns: int = 2, *, from_zero: bool = False) -> str:
     """A panel for each (x label, y label, curves). Every panel has the same curves, so they share a legend."""
     rows = -(-len(panels) // columns)
     legend_rows = -(-len(panels[0][2]) // 5)
@@ -39,6 +39,8 @@ def curves(panels: Sequence[tuple[str, str, Curves]], columns: int = 2) -> str:
         for (name, points), (marker, colour) in zip(lines.items(), cycle(product(MARKERS, COLOURS))):
             axes.plot(list(points), list(points.values()), label=name, color=colour, marker=marker, markersize=4)
         axes.set_xticks(sorted({x for points in lines.values() for x in points}))
+        if from_zero:
+            axes.set_ylim(0, axes.get_ylim()[1] * 1.1)
         axes.grid(alpha=0.25)
         _label(axes, x_label, y_label)
     figure.legend(handles=figure.axes[0].lines, loc="outside lower center", ncols=5, frameon=False)

@@ -23,11 +23,11 @@ class AdaptedPageRank(Baseline):
         self.settled = self._edges(past)
         # New posts go in a matrix of their own, because adding to the large one would copy it.
         self.recent = self._edges([])
-        self.degree = self.settled.sum(axis=1)
+        self.degree: np.ndarray = self.settled.sum(axis=1)
 
     def learn(self, post: Tagging) -> None:
         edges = self._edges([post])
-        self.recent += edges
+        self.recent = self.recent + edges
         self.degree += edges.sum(axis=1)
 
     def rank(self, user: int, resource: int, now: float, limit: int) -> Ranking:
