@@ -11,7 +11,7 @@ from tagsuggest.engine.arrays import Array, Arrays, offsets
 from tagsuggest.engine.collection import by_id, tag_counts
 from tagsuggest.engine.document import Entry
 from tagsuggest.engine.index import EVERY_POST, Index
-from tagsuggest.engine.mixing import Mixing, weighted_sum
+from tagsuggest.engine.mixing import weighted_sum
 from tagsuggest.engine.resource import Resource, read_resource
 from tagsuggest.engine.scores import Scores, aligned, look_up, suggestions
 from tagsuggest.engine.suggestion import Suggestion
@@ -42,7 +42,7 @@ def rank(query: Query, view: View) -> Iterator[Suggestion]:
     ids, local, shared = aligned(local_relevance(view.own, seeds), global_relevance(view, seeds))
     wanted = ~np.isin(ids, list(resource.chosen | resource.given_by_asker))
     local, shared = (side[wanted] / (side[wanted].max(initial=0) or 1) for side in (local, shared))
-    scores = Scores(ids[wanted], weighted_sum(local, shared, Mixing().local_weight))
+    scores = Scores(ids[wanted], weighted_sum(local, shared, view.mixing.local_weight))
     return (found for found in suggestions(scores, resource, view, reason) if not found.is_new)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from tagsuggest.engine import language
-from tagsuggest.engine.mixing import AGGREGATIONS, Mixing
+from tagsuggest.engine.mixing import AGGREGATIONS
 from tagsuggest.engine.resource import Resource, read_resource
 from tagsuggest.engine.scores import Scores, aligned, suggestions
 from tagsuggest.engine.suggestion import Suggestion
@@ -47,7 +47,7 @@ class Hybrid:
 def aggregate(keyword: Scores, topic: Scores, view: View) -> Scores:
     """Eq. 11."""
     ids, by_keyword, by_topic = aligned(keyword, topic)
-    return Scores(ids, AGGREGATIONS[Mixing().aggregation](by_keyword, by_topic, Mixing().keyword_weight))
+    return Scores(ids, AGGREGATIONS[view.mixing.aggregation](by_keyword, by_topic, view.mixing.keyword_weight))
 
 
 METHODS = {
