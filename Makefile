@@ -3,12 +3,15 @@ VENV ?= .venv
 PORT ?= 8000
 BIN := $(VENV)/bin
 
-.PHONY: demo demo-data test
+.PHONY: demo demo-celery demo-data test
 
 # --insecure only lets this loopback server send static files with DEBUG off.
 demo: demo-data
 	@echo "Open http://127.0.0.1:$(PORT)/"
 	@$(BIN)/python manage.py runserver 127.0.0.1:$(PORT) --noreload --insecure
+
+demo-celery: $(VENV)/.installed-celery demo-data
+	@$(BIN)/python manage.py demo_celery --port $(PORT)
 
 demo-data: $(VENV)/.installed
 	@$(BIN)/python manage.py demo $(if $(FILE),"$(FILE)")

@@ -76,6 +76,17 @@ LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "tagsuggest:list"
 LOGOUT_REDIRECT_URL = "login"
 
-TAGSUGGEST = {
+TAGSUGGEST: dict[str, object] = {
     "FETCH_PAGES": True,
 }
+
+# `make demo-celery` names a broker. Without one, the admin retrains in a child process.
+if broker := os.environ.get("DEMO_BROKER_URL"):
+    TAGSUGGEST["RUNNER"] = "celery"
+    CELERY_BROKER_URL = broker
+    CELERY_IMPORTS = ["tagsuggest.training.tasks"]
+    CELERY_BEAT_SCHEDULE = {"tagsuggest": {"task": "tagsuggest.collect", "schedule": 5}}
+    CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "beat")
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 1  # so that a busy worker leaves stages to the others
+    CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 10, "socket_connect_timeout": 10}

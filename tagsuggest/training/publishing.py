@@ -11,6 +11,7 @@ from tagsuggest.engine.arrays import Array
 from tagsuggest.errors import BrokenModel, InvalidInput
 from tagsuggest.models import Change, Snapshot
 from tagsuggest.models.base import database
+from tagsuggest.models.changes import LONG_LOG
 from tagsuggest.services.parts import check_part, is_whole, read_part
 from tagsuggest.services.related import refresh_neighbours
 from tagsuggest.services.snapshots import INDEX, models_of, publish, publish_index, serving
@@ -25,8 +26,10 @@ def index(job: Job) -> Result:
     version = serving(job.scope)
     if version and INDEX in version.parts and (job.run.index_only or job.would_repeat(version)):
         logged = Change.objects.using(database()).filter(scope=job.scope, source__gte=0)
-        if not logged.exists() and is_whole(version.parts[INDEX]):
-            return Result(note="Nothing has changed.")
+        # An import may have published an index since a long log asked for this run.
+        worth_indexing = logged[LONG_LOG // 2 :] if job.run.index_only else logged
+        if not worth_indexing.exists() and is_whole(version.parts[INDEX]):
+            return Result(note="The serving index is recent enough.")
     publish_index(job.scope)
     return Result()
 

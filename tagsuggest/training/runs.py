@@ -8,6 +8,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from tagsuggest.conf import config
 from tagsuggest.models import Run, Stage
 from tagsuggest.models.base import database
 from tagsuggest.models.runs import State
@@ -78,6 +79,18 @@ def why_abandoned(run: Run) -> str:
         return f"Its worker died or hung during {', '.join(lost)}."
     last_heard = max([run.started.timestamp(), *(stage.lease_until for stage in stages)])
     return "No worker took its next stage." if time.time() > last_heard + LEASE_SECONDS else ""
+
+
+def why_not_started(run: Run) -> str:
+    """Empty unless the run has been wanted for too long, with no other in its way."""
+    if run.state != State.WANTED or run.requested.timestamp() + LEASE_SECONDS > time.time():
+        return ""
+    if any(not why_abandoned(other) for other in runs().filter(scope=run.scope, state=State.RUNNING)):
+        return ""
+    return {
+        "celery": "Check that Redis, a Celery worker and beat are running, and that beat sends tagsuggest.collect.",
+        "command": "Check that `manage.py tagsuggest_retrain` runs with --watch, or from cron with --due.",
+    }.get(config().RUNNER, "No process took it. Ask again, or run `manage.py tagsuggest_retrain`.")
 
 
 def _running_or_started(scope: str) -> Run | None:

@@ -16,7 +16,6 @@ from tagsuggest.errors import RunFailed
 from tagsuggest.models import Run, Stage
 from tagsuggest.models.base import DEFAULT_SCOPE, database
 from tagsuggest.models.runs import State
-from tagsuggest.services.cleaning import clean_scope
 from tagsuggest.services.parts import is_whole, store_part
 from tagsuggest.services.snapshots import serving
 from tagsuggest.training.job import Job, Posts, training_options
@@ -47,14 +46,16 @@ def retrain(
 
     Raises `RunFailed`, and then the last good models still serve. With `force`, unchanged posts are trained on again.
     """
-    given = {"topics": topics, "sweeps": sweeps, "seed": seed, "force": force or None}
-    options = {name: value for name, value in given.items() if value is not None}
-    training_options(options)
-    run, _ = want_run(clean_scope(scope), "Asked for by a command or by code", options=options)
-    run = work_through(run, progress)
+    run = work_through(want_retraining(scope, topics=topics, sweeps=sweeps, seed=seed, force=force), progress)
     if run.state == State.FAILED:
         raise RunFailed(f"{run} failed, and the last good models still serve. {run.error}")
     return run
+
+
+def want_retraining(scope: str, *, force: bool, **given: Any) -> Run:
+    options = {name: value for name, value in {**given, "force": force or None}.items() if value is not None}
+    training_options(options)  # refuses bad ones before anything is written
+    return want_run(scope, "Asked for by a command or by code", options=options)[0]
 
 
 def work_through(run: Run, progress: Progress = _quietly) -> Run:
@@ -72,12 +73,12 @@ def work_through(run: Run, progress: Progress = _quietly) -> Run:
     return run
 
 
-def perform(stage_id: int, posts: Posts | None = None, progress: Progress = _quietly) -> None:
-    """Do one stage, unless someone else has it, and record how it went."""
+def perform(stage_id: int, posts: Posts | None = None, progress: Progress = _quietly) -> bool:
+    """Do one stage, and record how it went. False if someone else has it or has done it."""
     stages = Stage.objects.using(database()).select_related("run")
     stage = stages.filter(pk=stage_id, run__state=State.RUNNING).first()
     if stage is None or (lease := Lease.claim(stage)) is None:
-        return
+        return False
 
     def report(done: int, total: int) -> None:
         lease.report(done, total)
@@ -93,6 +94,7 @@ def perform(stage_id: int, posts: Posts | None = None, progress: Progress = _qui
         except Exception as error:
             logger.exception("The stage %s of %s failed.", stage.name, stage.run)
             lease.release(State.FAILED, error=f"{type(error).__name__}: {error}")
+    return True
 
 
 def _do(job: Job) -> None:
@@ -115,7 +117,7 @@ def _serving_result(job: Job) -> dict[str, Any] | None:
     return {"part": part, **version.info["stages"][job.name]} if not part or is_whole(part) else None
 
 
-def _perform_all(run: Run, stages: list[Stage], perform_one: Callable[[int], None]) -> None:
+def _perform_all(run: Run, stages: list[Stage], perform_one: Callable[[int], bool]) -> None:
     ids = [stage.pk for stage in stages]
     # The samplers release the GIL, so threads use every core.
     with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
@@ -129,7 +131,7 @@ def _perform_all(run: Run, stages: list[Stage], perform_one: Callable[[int], Non
             raise
 
 
-def _in_thread(perform_one: Callable[[int], None], stage_id: int) -> None:
+def _in_thread(perform_one: Callable[[int], bool], stage_id: int) -> None:
     try:
         perform_one(stage_id)
     finally:
