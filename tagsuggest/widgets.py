@@ -32,7 +32,8 @@ SCRIPT = WidgetScript()
 class Suggesting(forms.Widget):
     """Wraps another widget in <tag-suggest>. Without JavaScript, that widget is all there is.
 
-    `title`, `description` and `url` name the fields of the same form that suggestions follow.
+    `scope` is a scope's name or a registered model's label. `title`, `description` and `url` name the fields of the
+    same form that suggestions follow: by default those that `register` names, else fields of those very names.
     """
 
     syntax: str | None
@@ -45,9 +46,9 @@ class Suggesting(forms.Widget):
         self,
         scope: str = "default",
         *,
-        title: FieldNames = "title",
-        description: FieldNames = "description",
-        url: FieldNames = "url",
+        title: FieldNames | None = None,
+        description: FieldNames | None = None,
+        url: FieldNames | None = None,
         limit: int = 5,
         method: str | None = None,
         **kwargs: Any,
@@ -75,14 +76,20 @@ class Suggesting(forms.Widget):
 
     def browser_options(self) -> dict[str, object]:
         """The element's data- attributes."""
+        from tagsuggest.hosts.registry import meant_by  # a models.py may import this module
+
+        host = meant_by(self.scope)
+        registered = {key: name for key, name in (host.given if host else {}).items() if isinstance(name, str)}
+        sources = {key: registered.get(key, key) if names is None else names for key, names in self.sources.items()}
         return {
             "syntax": self.syntax,
-            "scope": self.scope,
+            "scope": host.scope if host and isinstance(host.scope, str) else self.scope,
+            "model": host and host.label,
             "limit": self.limit,
             "method": self.method,
             "object": self.object_pk,
             "cookie": settings.CSRF_COOKIE_NAME,
-            **{key: names if isinstance(names, str) else " ".join(names) for key, names in self.sources.items()},
+            **{key: names if isinstance(names, str) else " ".join(names) for key, names in sources.items()},
             **{endpoint: api_url(endpoint) for endpoint in ("suggest", "complete", "picks", "block")},
         }
 

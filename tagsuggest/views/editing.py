@@ -43,6 +43,7 @@ def add(request: HttpRequest) -> HttpResponse:
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     post = get_object_or_404(bookmarks_of(request.user), pk=pk)
     form = BookmarkForm(request.POST if request.method == "POST" else None, initial=BookmarkForm.initial_of(post))
+    form.fields["tags"].widget.object_pk = post.pk
     clash = None
     if form.is_valid():
         draft = form.draft(request.user)

@@ -90,6 +90,7 @@ def test_a_tag_that_the_field_cannot_hold_is_not_offered_and_not_silently_droppe
     entry(page).fill("coffee,")
     expect(page.get_by_role("alert")).to_have_text("This field cannot take “coffee”.")
     expect(entry(page)).to_have_value("coffee")
+    assert not entry(page).evaluate("box => box.form.checkValidity()")
     entry(page).fill("unu")
     page.get_by_role("option", name="unused").click()
     assert save(page) == ["3"]

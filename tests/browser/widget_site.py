@@ -30,7 +30,9 @@ FIELDS = {
     "commas": lambda: forms.CharField(required=False, widget=TagInput("blog")),
     "spaces": lambda: forms.CharField(required=False, widget=TagInput("blog", separator=" ")),
     "select": lambda: forms.MultipleChoiceField(
-        required=False, choices=[("1", "Tea"), ("2", "night trains"), ("3", "unused")], widget=TagSelect("blog")
+        required=False,
+        choices=[("1", "Tea"), ("2", "night trains"), ("3", "unused"), ("4", "Tea")],
+        widget=TagSelect("blog"),
     ),
 }
 PAGE = """<!doctype html><html lang="en"><head><title>Host</title></head><body><main><h1>Host</h1>

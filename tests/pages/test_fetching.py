@@ -10,6 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote
 
 import pytest
+from django.core.cache import cache
+from django.urls import reverse
 
 from tagsuggest.services import fetching
 from tagsuggest.services.fetching import FetchFailed, Preview, fetch_preview, is_public
@@ -157,6 +159,26 @@ def test_https_checks_the_certificate_against_the_name(site, monkeypatch, tmp_pa
     assert fetch_preview(f"https://public.test:{site.port}/").title == "Night & day"
     with pytest.raises(FetchFailed):
         fetch_preview(f"https://other.test:{site.port}/")
+
+
+def test_the_endpoint_is_off_by_default_for_signed_in_users_and_throttled(site, client, ann, settings):
+    def preview(url=site.url):
+        return client.post(reverse("tagsuggest-api:preview"), {"url": url}, content_type="application/json")
+
+    client.force_login(ann)
+    assert preview().status_code == 404
+    settings.TAGSUGGEST = {"FETCH_PAGES": True}
+    client.logout()
+    assert preview().status_code == 403
+    client.force_login(ann)
+    client.post(reverse("tagsuggest:add"), {"url": site.url})
+    assert site.requests == []
+
+    cache.clear()
+    assert preview().json() == {"title": "Night & day", "description": "Trains"}
+    assert [preview(bad).json()["field"] for bad in (f"{site.url}/missing/", None, ["a"])] == ["url"] * 3
+    assert [preview("").status_code for _ in range(27)][-2:] == [400, 429]
+    cache.clear()
 
 
 def test_which_addresses_are_public():

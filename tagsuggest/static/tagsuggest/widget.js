@@ -50,7 +50,11 @@ const textField = (input, syntax) => ({
 
 const selectField = (select) => ({
   read: () => [...select.selectedOptions].map((option) => option.text),
-  write: (tags) => [...select.options].forEach((option) => (option.selected = tags.includes(option.text))),
+  write(tags) {
+    const options = [...select.selectedOptions, ...select.options]; // Of two with one label, the selected one stays.
+    const wanted = tags.map((tag) => options.find((option) => option.text === tag));
+    for (const option of options) option.selected = wanted.includes(option);
+  },
   choices: () => [...select.options].filter((option) => !option.disabled).map((option) => option.text),
   spell(tag) {
     const choices = this.choices();
@@ -112,6 +116,7 @@ class Editor {
   chosen() {
     if (this.written !== this.fieldState()) { // Something else has set the field.
       [this.written, this.entry.value] = [this.fieldState(), ""];
+      this.entry.setCustomValidity("");
       this.draw(this.field.read());
     }
     return this.tags;
@@ -137,7 +142,10 @@ class Editor {
 
   // Text still being typed goes into the field too, so that no way of submitting can lose it.
   save() {
-    this.field.write(this.withTags(this.split(this.entry.value).map(this.spell).filter(Boolean)));
+    const typed = this.split(this.entry.value);
+    const refused = typed.find((tag) => !this.spell(tag));
+    this.entry.setCustomValidity(refused ? this.widget.say("refused", refused) : "");
+    this.field.write(this.withTags(typed.map(this.spell).filter(Boolean)));
     this.written = this.fieldState();
     for (const type of ["input", "change"]) this.control.dispatchEvent(new Event(type, { bubbles: true }));
   }
@@ -316,9 +324,9 @@ class TagSuggest extends HTMLElement {
     const text = (names) => names.split(" ").map((name) => textOf(controls, prefix + name)).join("\n").trim();
     const opening = (key) => [key, text(this.dataset[key]).slice(0, OPENING).replace(/\p{Surrogate}/gu, "")];
     const editUrl = document.querySelector("#user-tools, body#wagtail") && ADMIN_EDIT_URL.exec(location.pathname);
-    const { scope, object = prefix ? text("id") : editUrl?.slice(1).find(Boolean) } = this.dataset;
+    const { scope, model, object = prefix ? text("id") : editUrl?.slice(1).find(Boolean) } = this.dataset;
     const texts = Object.fromEntries(["url", "title", "description"].map(opening));
-    return { ...texts, scope, tags: this.editor.chosen(), object: object || undefined };
+    return { ...texts, scope, model, tags: this.editor.chosen(), object: object || undefined };
   }
 
   async send(endpoint, body, options) {
