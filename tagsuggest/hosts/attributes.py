@@ -71,7 +71,7 @@ def as_owner(value: Any) -> Any:
     """A user's primary key, from a user or a key."""
     users = get_user_model()
     if isinstance(value, Model) and not isinstance(value, users):
-        raise TypeError(f"owner gave a {value._meta.label}. It must give a {users._meta.label}, or None.")
+        raise TypeError(f"owner gave a {value._meta.label}. It must give a user, or None.")
     return None if value is None else users._meta.pk.to_python(getattr(value, "pk", value))
 
 

@@ -51,6 +51,13 @@ def feeding(scope: str) -> list[Host]:
     return named(scope) if is_reserved(scope) else [host for host in hosts.values() if callable(host.scope)]
 
 
+def meant_by(name: str) -> Host | None:
+    """The one registration with this scope or this model label, if there is just one."""
+    by_label = [host for host in hosts.values() if host.label == name]
+    found = [host for host in by_label if host.scope == name] or by_label or (name != DEFAULT_SCOPE and named(name))
+    return found[0] if found and len(found) == 1 else None
+
+
 def host_of(object_id: str) -> tuple[Host | None, str]:
     """A post's registered model, and its object's primary key."""
     name, _, pk = object_id.partition(":")

@@ -10,6 +10,7 @@ from tagsuggest.hosts.host import Host
 from tagsuggest.hosts.mirror import log_failures, mirror
 from tagsuggest.models import UNDATED, Post
 from tagsuggest.models.base import database
+from tagsuggest.models.changes import index_follows
 from tagsuggest.services.posts import chunked, delete_sources
 
 
@@ -22,6 +23,7 @@ class Synced:
     scopes: set[str] = field(default_factory=set)  # those in which something changed
 
 
+@index_follows()
 def sync(
     scope: str | None = None, progress: Callable[[int, int], object] | None = None, *, publish: bool = True
 ) -> Synced:

@@ -1,0 +1,112 @@
+"""REST suggest and complete under gunicorn, against an empty view with the same token authentication.
+
+The history is a JSON Lines file in time order. All but its last posts are imported as public, and each of those is then
+asked about by its own user. The three kinds of request take turns, so that noise touches them alike.
+"""
+
+import argparse
+import gzip
+import http.client
+import io
+import json
+import os
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import django
+from django.apps import apps
+from django.core.management import call_command
+
+SETTINGS = """
+from pathlib import Path
+FOLDER = Path(__file__).parent
+SECRET_KEY, ALLOWED_HOSTS, ROOT_URLCONF = "unused", ["127.0.0.1"], "rest_urls"
+INSTALLED_APPS = ["django.contrib.auth", "django.contrib.contenttypes", "rest_framework.authtoken", "tagsuggest"]
+DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": FOLDER / "db", "CONN_MAX_AGE": %d}}
+REST_FRAMEWORK = {"DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.TokenAuthentication"]}
+TAGSUGGEST = {"CACHE_DIR": FOLDER / "cache", "REQUESTS_PER_MINUTE": 10**6}
+"""
+URLS = """
+from django.urls import include, path
+from rest_framework import permissions, response, views
+
+class Empty(views.APIView):
+    permission_classes = [permissions.IsAuthenticated]
+    def post(self, request):
+        return response.Response({})
+
+urlpatterns = [path("empty/", Empty.as_view()), path("", include("tagsuggest.api.urls"))]
+"""
+
+
+def load(history: Path, asked: int, folder: Path) -> list[tuple[str, dict[str, Any]]]:
+    """Import all but the last posts, and give each of those with its user's token."""
+    with (gzip.open if history.suffix == ".gz" else open)(history, "rt", encoding="utf-8") as file:
+        lines = list(file)
+    (folder / "past.jsonl").write_text("".join(lines[:-asked]), "utf-8")
+    call_command("migrate", verbosity=0)
+    call_command("tagsuggest_import", str(folder / "past.jsonl"), public=True, stdout=io.StringIO())
+    users, tokens = apps.get_model("auth", "User").objects, apps.get_model("authtoken", "Token").objects
+    posts = [post for post in map(json.loads, lines[-asked:]) if post["tags"]]
+    return [(tokens.get_or_create(user=users.get_or_create(username=p["user"])[0])[0].key, p) for p in posts]
+
+
+def request(port: int, path: str, token: str, body: dict[str, Any]) -> float:
+    """Milliseconds, with the connection's opening."""
+    headers, data = {"Authorization": f"Token {token}", "Content-Type": "application/json"}, json.dumps(body).encode()
+    started = time.perf_counter()
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
+    connection.request("POST", path, data, headers)
+    response = connection.getresponse()
+    answer = response.read()
+    connection.close()
+    if response.status != 200:
+        raise SystemExit(f"{path} answered {response.status}: {answer[:300]!r}")
+    return 1000 * (time.perf_counter() - started)
+
+
+def one_pass(label: str, port: int, questions: list[tuple[str, dict[str, Any]]]) -> None:
+    times: dict[str, list[float]] = {"empty": [], "suggest": [], "complete": []}
+    for token, post in questions:
+        context = {name: post.get(name, "") for name in ("url", "title", "description")}
+        for name, taken in times.items():
+            typed = {"typed": post["tags"][0][:2]} if name == "complete" else {}
+            taken.append(request(port, f"/{name}/", token, context | typed))
+    print(f"{label}\n  view      median ms  99th ms  times empty")
+    for name, taken in times.items():
+        median, slowest = statistics.median(taken), statistics.quantiles(taken, n=100)[-1]
+        print(f"  {name:9} {median:9.2f} {slowest:8.2f} {median / statistics.median(times['empty']):12.2f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("history", type=Path)
+    parser.add_argument("--asked", type=int, default=1000)
+    parser.add_argument("--conn-max-age", type=int, default=0, help="Django's CONN_MAX_AGE")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name, socket.create_server(("127.0.0.1", 0)) as listener:
+        folder = Path(name)
+        (folder / "rest_settings.py").write_text(SETTINGS % options.conn_max_age)
+        (folder / "rest_urls.py").write_text(URLS)
+        sys.path.insert(0, name)
+        os.environ["DJANGO_SETTINGS_MODULE"] = "rest_settings"
+        django.setup()
+        questions = load(options.history, options.asked, folder)
+        command = [sys.executable, "-m", "gunicorn", f"--bind=fd://{listener.fileno()}", "--log-level=warning"]
+        command += [f"--pythonpath={name}", "django.core.wsgi:get_wsgi_application()"]
+        with subprocess.Popen(command, pass_fds=[listener.fileno()]) as server:
+            try:
+                one_pass("Each user's first request among them", listener.getsockname()[1], questions)
+                one_pass("Users' own indexes loaded", listener.getsockname()[1], questions)
+            finally:
+                server.terminate()
+
+
+if __name__ == "__main__":
+    main()
