@@ -8,7 +8,7 @@ import numpy as np
 from tagsuggest.engine import default
 from tagsuggest.engine.arrays import largest
 from tagsuggest.engine.default.features import Candidates
-from tagsuggest.engine.default.ranker import ranker_for
+from tagsuggest.engine.default.ranker import probabilities
 from tagsuggest.engine.keys import tag_id, tag_key
 from tagsuggest.engine.recommend import allowed
 from tagsuggest.engine.suggestion import Suggestion
@@ -38,7 +38,7 @@ def _matches(key: str, query: Query, view: View, count: int) -> Iterator[Suggest
     candidates = Candidates(query, view, also=most_used)
     if not len(candidates.ids):
         return
-    scores = ranker_for(view).probabilities(candidates.features())
+    scores = probabilities(candidates)
     order = scores * np.array([fit.get(tag, 0) for tag in candidates.ids.tolist()])
     for column in (-order).argsort(kind="stable")[: np.count_nonzero(order)].tolist():
         yield default.suggestion(candidates, column, scores.item(column))

@@ -3,6 +3,7 @@
 import struct
 from array import array
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from tagsuggest.engine.page import Page, read_page
 from tagsuggest.engine.text import STEMMER_VERSION, tag_form
 
 # Raise the number when `read_page` or the layout below changes. Stored digests are then made again from the posts.
-ANALYSIS_VERSION = xxh32_intdigest(f"2 {RULES_VERSION} {STEMMER_VERSION}".encode())
+ANALYSIS_VERSION = xxh32_intdigest(f"3 {RULES_VERSION} {STEMMER_VERSION}".encode())
 
 # How a tag came out of its post's text: not at all, as one word, or as several joined by one of `JOINERS`.
 NOT_IN_TEXT, ONE_WORD, JOINED = 0, 1, 2
@@ -84,30 +85,34 @@ def analyse(entry: Entry, source: int, hidden: Collection[int] = ()) -> Document
     """`source` is any number that is unique to the post, and `hidden` holds the ids of its hidden tags."""
     page = read_page(entry.url, entry.title, entry.description)
     terms = array("q", page.terms()).tobytes()
-    spellings = {tag_form(tag).id: " ".join(tag.split()) for tag in entry.tags}
-    ids = sorted(spellings)
-    marks = bytes(_origin(spellings[tag], page) | (_HIDDEN if tag in hidden else 0) for tag in ids)
-    tie = xxh3_64_intdigest(terms + "\n".join(spellings[tag] for tag in ids if tag not in hidden).encode()) >> 1
-    return Document(
-        entry.created,
-        tie,
-        source,
-        entry.owner,
-        page.place.resource or source,
-        terms,
-        [spellings[tag] for tag in ids],
-        marks,
-    )
+    tags = sorted({tag.id: tag for tag in map(_read_tag, entry.tags)}.values())
+    letters = "".join(page.title + page.description)
+    marks = bytes([_origin(tag, page, letters) | (_HIDDEN if tag.id in hidden else 0) for tag in tags])
+    tie = xxh3_64_intdigest(terms + "\n".join([tag.spelling for tag in tags if tag.id not in hidden]).encode()) >> 1
+    spellings = [tag.spelling for tag in tags]
+    return Document(entry.created, tie, source, entry.owner, page.place.resource or source, terms, spellings, marks)
 
 
-def _origin(spelling: str, page: Page) -> int:
-    parts = [part for part in tag_form(spelling).parts if part]
-    if parts and all(part in page.words for part in parts):
-        if len(parts) == 1:
-            return ONE_WORD
-        return JOINED + next((at for at, joiner in enumerate(JOINERS) if joiner and joiner in spelling), 0)
-    key = tag_key(spelling)
-    for text in (page.title, page.description):
-        if key in "".join(text) and any(first + second == key for first, second in pairwise(text)):
-            return JOINED
+class _Tag(NamedTuple):
+    id: int
+    spelling: str
+    key: str
+    parts: frozenset[int]
+    origin: int  # if the text has all its parts
+
+
+@lru_cache(maxsize=20_000)
+def _read_tag(spelling: str) -> _Tag:
+    form = tag_form(spelling)
+    parts = frozenset(filter(None, form.parts))
+    joiner = next((at for at, joiner in enumerate(JOINERS) if joiner and joiner in spelling), 0)
+    origin = JOINED + joiner if len(parts) > 1 else ONE_WORD if parts else NOT_IN_TEXT
+    return _Tag(form.id, " ".join(spelling.split()), tag_key(spelling), parts, origin)
+
+
+def _origin(tag: _Tag, page: Page, letters: str) -> int:
+    if page.words.keys() >= tag.parts:
+        return tag.origin
+    if tag.key in letters and tag.key in map("".join, pairwise(page.title + page.description)):
+        return JOINED
     return NOT_IN_TEXT

@@ -13,6 +13,7 @@ from tagsuggest.engine.keys import fold, tag_id, tag_key
 
 STEMMER_VERSION: str = Stemmer.version()
 TAG_PARTS = 3
+OPENING = 5
 
 # Short on purpose: stock lists drop `go`, `it` and `web`, and the counts discount the other common words.
 STOP_WORDS = frozenset(
@@ -24,8 +25,9 @@ STOP_WORDS = frozenset(
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
 _RUN = regex.compile(
-    rf"""(
-        (?: (?<![\w.]) \. (?=[a-zA-Z]) )? {_LETTER} [{_LETTER}\p{{M}}\u200c]*+ (?: (?:\+\+|\#) (?!{_LETTER}) )?
+    rf"""[ /-]*+ (
+        [a-z0-9]++ (?! [^\x00-\x7f] | [+\#] )  # most words end here, which is quicker
+      | (?: (?<![\w.]) \. (?=[a-zA-Z]) )? {_LETTER} [{_LETTER}\p{{M}}\u200c]*+ (?: (?:\+\+|\#) (?!{_LETTER}) )?
       | \p{{Han}}+ | [\p{{Katakana}}ー]+ | \p{{Hiragana}}+ | [{_UNSPACED}] [{_UNSPACED}\p{{M}}]*
       | (?=[\p{{Extended_Pictographic}}\p{{Regional_Indicator}}]) [^©®™] (?: \p{{Regional_Indicator}}
             | \p{{Emoji_Modifier}} | \u200d \p{{Extended_Pictographic}} )*
@@ -91,6 +93,7 @@ class TagForm(NamedTuple):
     name: int  # the term of its words run together, so that `machine-learning` meets "Machine Learning"
     letters: int  # the same without stemming
     parts: tuple[int, ...]  # the terms of its first words, padded with zeros
+    opening: int  # the term of its first letters, which forms of a word share in most languages
 
 
 @lru_cache(maxsize=20_000)
@@ -98,4 +101,12 @@ def tag_form(spelling: str) -> TagForm:
     joined = "".join(runs(fold(spelling))) or tag_key(spelling)
     found = words(spelling)
     parts = [word_term(word) for word in [word for word in found if word not in STOP_WORDS] or found]
-    return TagForm(tag_id(spelling), word_term(joined), term(joined), tuple((parts + [0] * TAG_PARTS)[:TAG_PARTS]))
+    padded = tuple((parts + [0] * TAG_PARTS)[:TAG_PARTS])
+    return TagForm(tag_id(spelling), word_term(joined), term(joined), padded, term(joined[:OPENING]))
+
+
+@lru_cache(maxsize=10_000)
+def inside(word: str) -> tuple[int, ...]:
+    """The terms of a word's beginnings and endings, so that `javaworld` can find `java`, and `nodejs` `js`."""
+    cuts = range(2, min(len(word) - 1, 20))
+    return tuple(term(piece) for cut in cuts for piece in (word[:cut], word[cut:]))

@@ -3,7 +3,7 @@
 import gettext
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from tagsuggest.engine.arrays import Arrays
 from tagsuggest.engine.document import Entry
@@ -11,6 +11,9 @@ from tagsuggest.engine.index import Index
 from tagsuggest.engine.mixing import Mixing
 from tagsuggest.engine.suggestion import Suggestion
 from tagsuggest.errors import NotTrained
+
+if TYPE_CHECKING:
+    from tagsuggest.engine.semantic.features import Semantics
 
 
 class Query(NamedTuple):
@@ -46,6 +49,7 @@ class View:
     new_tags: bool = True
     translations: Translations = field(default_factory=gettext.NullTranslations)
     mixing: Mixing = field(default_factory=Mixing)
+    semantics: Callable[["View"], "Semantics | None"] = lambda view: None
 
     def spelling(self, tag: int) -> str | None:
         """The asker's own spelling, else the public one. None if no post that the asker can see has the tag."""

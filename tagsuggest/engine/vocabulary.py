@@ -9,7 +9,7 @@ from tagsuggest.engine.keys import tag_key
 from tagsuggest.engine.text import TAG_PARTS, tag_form
 
 # The columns of `forms`, and those of `counts`.
-ID, NAME, LETTERS, PARTS = 0, 1, 2, slice(3, 3 + TAG_PARTS)
+ID, NAME, LETTERS, OPENING, PARTS = 0, 1, 2, 3, slice(4, 4 + TAG_PARTS)
 USES, USES_FROM_TEXT, USES_OF_SPELLING = 0, 1, 2
 
 
@@ -91,7 +91,7 @@ class Vocabulary:
 
 def form_row(spelling: str) -> tuple[int, ...]:
     form = tag_form(spelling)
-    return (form.id, form.name, form.letters, *form.parts)
+    return (form.id, form.name, form.letters, form.opening, *form.parts)
 
 
 def build_vocabulary(used: Sequence[str], from_text: Array) -> tuple[Arrays, Array, Array]:

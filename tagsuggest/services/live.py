@@ -7,7 +7,7 @@ from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.db.models import Q
 from django.utils import translation
@@ -18,7 +18,7 @@ from tagsuggest.engine.index import Index
 from tagsuggest.engine.keys import owner_id, tag_id
 from tagsuggest.engine.mixing import Mixing
 from tagsuggest.engine.view import View, no_model
-from tagsuggest.errors import BrokenModel
+from tagsuggest.errors import BrokenModel, TagsuggestError
 from tagsuggest.models import TagRule
 from tagsuggest.models.base import database
 from tagsuggest.models.changes import PUBLISHED, RULES
@@ -28,6 +28,10 @@ from tagsuggest.services.cleaning import clean_scope, user_pk
 from tagsuggest.services.journal import Journal, Touched
 from tagsuggest.services.parts import clear_cache, load_part
 from tagsuggest.services.snapshots import INDEX, serving
+
+if TYPE_CHECKING:
+    from tagsuggest.engine.semantic.features import Semantics
+    from tagsuggest.services.semantics import LiveSemantics
 
 logger = logging.getLogger("tagsuggest")
 CACHED_SCOPES = 64
@@ -54,6 +58,8 @@ class LiveScope:
         self._rule_owners: set[Any] | None = None
         self._parts: dict[str, str] = {}
         self._models: dict[str, Arrays | BrokenModel] = {}
+        self._semantics: LiveSemantics | None = None
+        self._encoder_failed = False
 
     def view(self, user: Any) -> View:
         """Hold the lock for as long as the view is used."""
@@ -74,6 +80,7 @@ class LiveScope:
             new_tags=policy(self.scope).new_tags,
             translations=translation,
             mixing=Mixing(config().AGGREGATION, config().KEYWORD_WEIGHT, config().LOCAL_WEIGHT),
+            semantics=partial(self._semantics_of, pk),
         )
 
     def model(self, name: str) -> Arrays:
@@ -89,6 +96,20 @@ class LiveScope:
         if isinstance(loaded, BrokenModel):
             raise BrokenModel(str(loaded))
         return loaded
+
+    def _semantics_of(self, pk: Any, view: View) -> "Semantics | None":
+        if not config().ENCODER or "vectors" not in self._parts or self._encoder_failed:
+            return None
+        if self._semantics is None:
+            try:
+                from tagsuggest.services.semantics import LiveSemantics
+
+                self._semantics = LiveSemantics(self.scope, self._parts["encoder"], self.model("vectors"))
+            except (ImportError, TagsuggestError):
+                logger.exception("The encoder does not load, so the plain ranker answers.")
+                self._encoder_failed = True
+                return None
+        return self._semantics.of(view, pk)
 
     def _catch_up(self) -> Index:
         touched = self._journal.read()

@@ -80,13 +80,13 @@ def _drop_old_versions(current: Snapshot, census: Array) -> None:
     kept = [models_of(current)]
     versions = Snapshot.objects.using(database()).filter(scope=current.scope, number__lt=current.number)
     for version in versions.order_by("-number"):
-        if len(kept) <= OLD_VERSIONS_KEPT and models_of(version) not in kept and _holds_only(version, census):
+        if len(kept) <= OLD_VERSIONS_KEPT and models_of(version) not in kept and holds_only(version, census):
             kept.append(models_of(version))
         else:
             version.delete()
 
 
-def _holds_only(version: Snapshot, census: Array) -> bool:
+def holds_only(version: Snapshot, census: Array) -> bool:
     with suppress(BrokenModel):
         return bool(np.isin(read_part(version.parts.get(CENSUS, ""))["fingerprints"], census).all())
     return False

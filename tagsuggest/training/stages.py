@@ -22,13 +22,21 @@ def _chooses_topics(run: Run) -> bool:
     return bool(run.options.get("topics", config().TOPICS) == BY_PERPLEXITY)
 
 
+def _has_encoder(run: Run) -> bool:
+    return bool(config().ENCODER)
+
+
 _TRAINER = StageKind(TRAIN, "tagsuggest.training.learning.train", reusable=True)
 
 # Within a phase the slowest come first, so that workers finish together.
 STAGES = {
     "sync": StageKind(PREPARE, "tagsuggest.training.upkeep.sync"),
+    "encoder": StageKind(READ, "tagsuggest.training.encoding.fetch", needed=_has_encoder),
     CENSUS: StageKind(READ, "tagsuggest.training.learning.take_census"),
     TOPIC_COUNT: StageKind(CHOOSE, "tagsuggest.training.learning.choose_topics", reusable=True, needed=_chooses_topics),
+    "vectors": StageKind(CHOOSE, "tagsuggest.training.encoding.encode"),
+    "semantic ranker": StageKind(TRAIN, "tagsuggest.training.tuning.tune_semantic", reusable=True, needed=_has_encoder),
+    "ranker": StageKind(TRAIN, "tagsuggest.training.tuning.tune_plain", reusable=True),
     "UTT": _TRAINER,
     "TT": _TRAINER,
     "index": StageKind(TRAIN, "tagsuggest.training.publishing.index"),

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterator
+from importlib.util import find_spec
 from typing import Literal, NamedTuple
 
 from django.core import checks
@@ -115,4 +116,17 @@ def _open_run(run: Run) -> Finding:
     return Finding("note", f"{run} is {run.progress:.0%} done." if run.started else f"{run} is about to start.")
 
 
-FINDERS: list[Callable[[str], Iterator[Finding]]] = [_posts, _models, _runs]
+def _encoder(scope: str) -> Iterator[Finding]:
+    if not (name := config().ENCODER):
+        return
+    version = serving(scope)
+    plain = "so the plain ranker answers"
+    if missing := [module for module in ("onnxruntime", "tokenizers", "usearch") if not find_spec(module)]:
+        yield Finding("error", f"ENCODER needs {', '.join(missing)}, {plain}. Install the `semantic` extra.")
+    elif not version or version.info.get("recipe", {}).get("encoder") != name:
+        yield Finding("warning", f"No run has fetched the encoder {name} yet, {plain}. {RETRAIN}")
+    elif "vectors" not in version.parts:
+        yield Finding("error", f"The encoder failed, {plain}. {version.info['stages']['encoder']['note']}")
+
+
+FINDERS: list[Callable[[str], Iterator[Finding]]] = [_posts, _models, _encoder, _runs]

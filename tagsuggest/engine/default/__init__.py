@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from tagsuggest.engine.default.features import Candidates
-from tagsuggest.engine.default.ranker import ranker_for
+from tagsuggest.engine.default.features import Candidates, candidates_for
+from tagsuggest.engine.default.ranker import probabilities
 from tagsuggest.engine.default.reasons import explain
 from tagsuggest.engine.suggestion import Suggestion
 from tagsuggest.engine.view import Query, View
 
 
 def rank(query: Query, view: View) -> Iterator[Suggestion]:
-    candidates = Candidates(query, view)
+    candidates = candidates_for(query, view)
     if not len(candidates.ids):
         return
-    scores = ranker_for(view).probabilities(candidates.features())
+    scores = probabilities(candidates)
     for column in (-scores).argsort(kind="stable").tolist():
         yield suggestion(candidates, column, scores.item(column))
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from tagsuggest.engine.keys import tag_id
 from tagsuggest.engine.page import Place, read_page
-from tagsuggest.engine.text import STOP_WORDS, is_unspaced, runs, stem, term, word_term, words
+from tagsuggest.engine.text import OPENING, STOP_WORDS, inside, is_unspaced, runs, stem, term, word_term, words
 from tagsuggest.engine.view import Query
 
 PLACES = len(Place._fields)
@@ -15,6 +15,7 @@ _PLACE_WEIGHTS = (1.5, 0.7, 0.7, 0.8)
 _WAYS = 5
 _WAY_WEIGHTS = np.array([1.0, 0.35, 0.45, 0.1, 0.1])
 _PHRASES_IN_DESCRIPTION = 40
+_WORDS_LOOKED_INTO = 16
 _LONGEST_UNSPACED_TAG = 8
 
 
@@ -50,6 +51,12 @@ class Clues:
             term(stem("".join(phrase))): phrase for phrase in self._phrases(query.title, query.description)
         }
         self.names.update({name: (word,) for name, word in page.words.items()})
+        # Looser signs of a tag: the start or end of a word, the initials of a few, and the same first letters.
+        leading = self.words[:_WORDS_LOOKED_INTO]
+        initials = "".join([word[0] for word in page.title[:_WORDS_LOOKED_INTO]])
+        self.inside = {piece for word in leading for piece in inside(word)}
+        self.initials = {term(initials[at : at + size]) for size in (2, 3, 4) for at in range(len(initials) - size + 1)}
+        self.openings = {term(word[:OPENING]) for word in self.words}
 
     def _phrases(self, title: str, description: str) -> Iterator[tuple[str, ...]]:
         opening = self.page.description[:_PHRASES_IN_DESCRIPTION]

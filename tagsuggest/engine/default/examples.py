@@ -11,11 +11,13 @@ from tagsuggest.engine.arrays import Array
 from tagsuggest.engine.default.features import Candidates
 from tagsuggest.engine.default.ranker import Ranker
 from tagsuggest.engine.document import Document, Entry, analyse
-from tagsuggest.engine.index import Index
+from tagsuggest.engine.index import EVERY_POST, Index
 from tagsuggest.engine.keys import tag_id
+from tagsuggest.engine.semantic.encoder import Encoder
 from tagsuggest.engine.view import Query, View
 
 SHOWN = 5
+FIRST_SOURCE = EVERY_POST + 1
 
 
 class Example(NamedTuple):
@@ -25,13 +27,19 @@ class Example(NamedTuple):
     wanted: int  # the post's tags, whether among the candidates or not
 
 
-def replay(entries: Sequence[Entry], asked: Collection[int]) -> Iterator[tuple[Entry, View]]:
+def replay(
+    entries: Sequence[Entry], asked: Collection[int], encoder: Encoder | None = None
+) -> Iterator[tuple[Entry, View]]:
     """The entries at the `asked` positions, each with a view of a site that holds all the earlier ones in public."""
     first, last = min(asked, default=0), max(asked, default=-1)
-    documents = [analyse(entry, source) for source, entry in enumerate(entries[: last + 1], 2)]
+    documents = [analyse(entry, source) for source, entry in enumerate(entries[: last + 1], FIRST_SOURCE)]
     public = Index.build(documents[:first])
     waiting: dict[int, list[Document]] = defaultdict(list)
     own: dict[int, Index] = {}
+    if encoder:
+        from tagsuggest.engine.semantic.replay import ReplayedSemantics  # needs the `semantic` extra
+
+        semantics = ReplayedSemantics(encoder, dict(enumerate(entries, FIRST_SOURCE)))
     for at, document in enumerate(documents):
         if at in asked:
             if document.owner in own:
@@ -39,7 +47,10 @@ def replay(entries: Sequence[Entry], asked: Collection[int]) -> Iterator[tuple[E
                     own[document.owner].add(earlier)
             else:
                 own[document.owner] = Index.build(waiting.pop(document.owner, ()))
-            yield entries[at], View(own[document.owner], public, document.owner)
+            view = View(own[document.owner], public, document.owner)
+            if encoder:
+                view.semantics = semantics.of
+            yield entries[at], view
         if document.owner:
             waiting[document.owner].append(document)
         if at >= first:
@@ -58,7 +69,8 @@ def query_for(entry: Entry, rng: random.Random | None = None) -> Query:
 
 
 def example(entry: Entry, query: Query, view: View) -> Example | None:
-    candidates = Candidates(query, view)
+    semantics = view.semantics(view)
+    candidates = semantics.candidates(query, view) if semantics else Candidates(query, view)
     if not len(candidates.ids):
         return None
     wanted = {tag_id(tag) for tag in entry.tags} - candidates.clues.chosen.keys()

@@ -14,7 +14,7 @@ from tagsuggest.engine.index import Index, owner_term
 from tagsuggest.engine.keys import NOBODY
 from tagsuggest.engine.text import STOP_WORDS, TAG_PARTS, term, word_term
 from tagsuggest.engine.view import Query, View
-from tagsuggest.engine.vocabulary import ID, LETTERS, NAME, PARTS, form_row
+from tagsuggest.engine.vocabulary import ID, LETTERS, NAME, OPENING, PARTS, form_row
 
 FROM_OWN, FROM_PUBLIC, FROM_ONLY_INDEX = 36, 28, 52
 NEW_WORDS, NEW_PHRASES = 8, 3
@@ -29,6 +29,7 @@ TEXT_FEATURES = {
     **{"in title": 3, "in URL": 3, "in description": 3, "capitalised": 3, "capital inside": 3, "early": 10},
     **{"is the site's name": 3, "parts found": 3, "parts": 1, "spelled out": 3, "spelled exactly": 3, "letters": 0.3},
     **{"is a noun": 3, "is new": 3, "words joined": 1},
+    **{"inside a word": 3, "initials": 3, "same opening": 3},
 }
 TEXT_CONTEXT = {"title words": 1, "description words": 1, "URL words": 1, "chosen tags": 1}
 _SCALES = np.array([*evidence.FEATURES.values()] * 2 + [*TEXT_FEATURES.values()], np.float32)[:, None]
@@ -38,23 +39,27 @@ _CONTEXT_SCALES = np.array([*evidence.CONTEXT.values()] * 2 + [*TEXT_CONTEXT.val
 class Candidates:
     """`ids` and every feature have a column for each candidate: the tags in use first, then the `new_tags`."""
 
+    ranker_name = "ranker"
+
     def __init__(self, query: Query, view: View, also: Sequence[int] = ()) -> None:
         """`also` holds the ids of more tags in use to consider."""
         self.view = view
         self.clues = clues = Clues(query)
-        self.is_team = not view.own.size and _wrote_all(NOBODY, view.public)
-        own = view.public if self.is_team else view.own
-        self.own = Evidence(own, clues) if own.size else None
-        others_exist = not self.is_team and not _wrote_all(view.owner, view.public)
-        self.public = Evidence(view.public, clues) if others_exist else None
+        own, public = indexes_of(view)
+        self.is_team = own is view.public
+        self.own, self.public = own and Evidence(own, clues), public and Evidence(public, clues)
         self._sources = [source for source in (self.own, self.public) if source]
 
-        names = np.fromiter(clues.names, np.int64, len(clues.names))
+        names = np.array([*clues.names, *clues.inside], np.int64)
         spelled_out = {tag: name for source in self._sources for tag, name in source.index.tags.named(names)}
         known = dict.fromkeys([*self._proposals(), *sorted(spelled_out), *also])
         for tag in clues.chosen:
             known.pop(tag, None)
-        new = [form_row(tag) + (tag,) for tag in self._new_tags(set(spelled_out.values()))] if view.new_tags else []
+        new = (
+            [form_row(tag) + (tag,) for tag in self._new_tags(clues.names.keys() & spelled_out.values())]
+            if view.new_tags
+            else []
+        )
         new = [row for row in new if row[ID] not in known and row[ID] not in clues.chosen]
         self.new_tags: dict[int, str] = {row[ID]: row[-1] for row in new}
         self.ids = np.array([*known, *self.new_tags], np.int64)
@@ -141,7 +146,30 @@ class Candidates:
         traits[:, 7] = 1
         traits[missing] = 0
         found = traits.take(its_words, axis=0).sum(0).T / part_count
-        return np.concatenate((found, [part_count], spelling)), its_words, np.maximum(spelling[0], found[7] == 1)
+        names, letters, openings = self.forms[:, NAME : OPENING + 1].T.tolist()
+        loosely = [
+            [name in clues.inside or spelled in clues.inside for name, spelled in zip(names, letters, strict=True)],
+            [spelled in clues.initials for spelled in letters],
+            [opening in clues.openings for opening in openings],
+        ]
+        return (
+            np.concatenate((found, [part_count], spelling, loosely)),
+            its_words,
+            np.maximum(spelling[0], found[7] == 1),
+        )
+
+
+def indexes_of(view: View) -> tuple[Index | None, Index | None]:
+    """The asker's history and other people's, where there is one. Posts that nobody owns are a team's own history."""
+    if not view.own.size and view.public.size and _wrote_all(NOBODY, view.public):
+        return view.public, None
+    return view.own if view.own.size else None, None if _wrote_all(view.owner, view.public) else view.public
+
+
+def candidates_for(query: Query, view: View) -> Candidates:
+    """With the encoder's, where the site has one and there is a text for it to read."""
+    semantics = view.semantics(view) if query.title or query.description else None
+    return semantics.candidates(query, view) if semantics else Candidates(query, view)
 
 
 def _wrote_all(owner: int, index: Index) -> bool:

@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from sklearn.neural_network import MLPClassifier
+from xxhash import xxh32_intdigest
 
 from tagsuggest.engine.arrays import Array
 from tagsuggest.engine.default.examples import Example
 from tagsuggest.engine.default.ranker import Ranker, shared_inputs
+from tagsuggest.engine.packing import pack
 
 HIDDEN = (96, 32)
 _EXAMPLES_AT_ONCE = 4000
@@ -43,7 +45,8 @@ def fit(
             net.partial_fit((rows - mean) / spread, picked, sample_weight=weights)
             ranker = _as_ranker(net, mean, spread)
             progress(done + 1, epochs * batches)
-    return ranker or _as_ranker(net, mean, spread)
+    arrays = _as_ranker(net, mean, spread).arrays
+    return Ranker(arrays | {"origin": np.array([start.origin if start else xxh32_intdigest(pack(arrays))])})
 
 
 def _rows(examples: list[Example], ranker: Ranker | None, rng: np.random.Generator) -> tuple[Array, Array, Array]:

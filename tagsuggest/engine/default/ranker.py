@@ -1,16 +1,16 @@
 """The net that turns a candidate's features into the probability that the user picks it."""
 
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from tagsuggest.engine.arrays import Array, Arrays
+from tagsuggest.engine.default.features import Candidates
 from tagsuggest.engine.packing import unpack
-from tagsuggest.engine.view import View
 from tagsuggest.errors import NotTrained
 
-SHIPPED = Path(__file__).parent.parent / "data" / "ranker.safetensors"
 # BLAS hands larger products to threads, and waking those costs more than the whole suggestion.
 _ROWS_AT_ONCE = 16
 
@@ -20,6 +20,9 @@ class Ranker:
 
     def __init__(self, arrays: Arrays) -> None:
         self.arrays = arrays
+        self.origin = (
+            arrays["origin"].item() if "origin" in arrays else 0
+        )  # the same for a shipped net and those tuned from it
         self.layers = [(arrays[f"weights{layer}"], arrays[f"biases{layer}"]) for layer in range(3)]
 
     def probabilities(self, features: tuple[Array, Array]) -> Array:
@@ -41,12 +44,18 @@ def shared_inputs(table: Array, context: Array) -> Array:
 
 
 @cache
-def shipped_ranker() -> Ranker:
-    return Ranker(unpack(SHIPPED.read_bytes()))
+def shipped_ranker(name: str = "ranker") -> Ranker:
+    return Ranker(unpack(shipped_path(name).read_bytes()))
 
 
-def ranker_for(view: View) -> Ranker:
-    try:
-        return Ranker(view.model("ranker"))
-    except NotTrained:
-        return shipped_ranker()
+def shipped_path(name: str) -> Path:
+    return Path(__file__).parent.parent / "data" / f"{name.replace(' ', '-')}.safetensors"
+
+
+def probabilities(candidates: Candidates) -> Array:
+    """By the site's own ranker if it has one, tuned from the weights that this version ships."""
+    ranker = shipped_ranker(candidates.ranker_name)
+    with suppress(NotTrained):
+        tuned = Ranker(candidates.view.model(candidates.ranker_name))
+        ranker = tuned if tuned.origin == ranker.origin else ranker
+    return ranker.probabilities(candidates.features())

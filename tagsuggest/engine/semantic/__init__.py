@@ -1,0 +1,1 @@
+"""The optional sentence encoder, which finds posts and tags by meaning."""
