@@ -15,7 +15,6 @@ from tagsuggest.engine.scores import look_up
 from tagsuggest.engine.topics.inference import fold_in, symmetric_kl
 from tagsuggest.engine.view import View
 
-MOST_CANDIDATES = 300
 POSTS_PER_TERM = 500
 POSTS_PER_RESOURCE = 20
 
@@ -28,18 +27,24 @@ def terms_about(url: str, entries: Sequence[Entry]) -> set[int]:
     return terms | {tag_id(tag) for entry in newest for tag in entry.tags}
 
 
-def overlapping(index: Index, terms: Collection[int], resource: int) -> list[int]:
-    """The sources of the posts on other resources that have most of these terms, by idf and for their length."""
-    in_order = sorted(terms)
-    slots, lengths, totals = index.postings.newest(_also_untagged(in_order), repeat(POSTS_PER_TERM))
+def overlapping(index: Index, terms: Collection[int], resource: int, limit: int) -> dict[int, int]:
+    """Other resources, each with the source of its post that has most of these terms, by idf and for its length."""
+    filed_under = [*sorted(terms), *(term ^ UNTAGGED for term in sorted(terms))]
+    slots, lengths, totals = index.postings.newest(filed_under, repeat(POSTS_PER_TERM))
     posts_with_term = np.reshape(totals, (2, -1)).sum(axis=0)
     idf = np.log(1 + max(index.size, posts_with_term.max(initial=0)) / np.maximum(posts_with_term, 1))
-    elsewhere = ~np.isin(slots, index.postings.newest(_also_untagged([resource]), repeat(index.created.size))[0])
-    slots, positions = np.unique(slots[elsewhere], return_inverse=True)
-    shared = np.bincount(positions, np.tile(idf**2, 2).repeat(lengths)[elsewhere], len(slots))
+    slots, positions = np.unique(slots, return_inverse=True)
+    shared = np.bincount(positions, np.tile(idf**2, 2).repeat(lengths), len(slots))
     overlap = shared / np.sqrt(index.lengths.data[slots] + 1.0)
-    sources = index.sources.data[slots]
-    best: list[int] = sources[np.lexsort((sources, -index.created.data[slots], -overlap))[:MOST_CANDIDATES]].tolist()
+    slots = slots[
+        np.lexsort((index.sources.data[slots], index.resources.data[slots], -index.created.data[slots], -overlap))
+    ]
+    best: dict[int, int] = {}
+    for other, source in zip(index.resources.data[slots].tolist(), index.sources.data[slots].tolist(), strict=True):
+        if len(best) == limit:
+            break
+        if other not in (resource, source):  # A post without a URL has its source for a resource.
+            best.setdefault(other, source)
     return best
 
 
@@ -63,7 +68,3 @@ def _mixtures(model: Arrays, view: View, resources: Sequence[int]) -> Array:
     distinct, counts = np.unique(np.concatenate(cells), return_counts=True)
     documents, rows = np.divmod(distinct, len(model["ids"]))
     return fold_in(model["phi"][rows], counts, documents, len(resources), model["alpha"].item())
-
-
-def _also_untagged(terms: Sequence[int]) -> list[int]:
-    return [*terms, *(term ^ UNTAGGED for term in terms)]

@@ -1,6 +1,6 @@
 """Scores over a vocabulary, and their way out as suggestions."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -28,12 +28,16 @@ class Scores(NamedTuple):
         values[known] = self.values[rows]
         return values
 
-    def best_first(self) -> Iterator[tuple[int, float]]:
-        """The positive scores, sorted only as far as they are read. Ids are hashes of keys, and break ties."""
+    def best_first(self, wanted: Callable[[Array], Array] | None = None) -> Iterator[tuple[int, float]]:
+        """The positive scores, sorted only as far as they are read. Ids are hashes of keys, and break ties.
+
+        `wanted` is given each batch of ids, and says which to keep.
+        """
         ceiling, count = np.inf, 64
         while ceiling > 0:
             floor = np.partition(self.values, -count)[-count] if count < len(self.values) else 0
             rows = ((self.values >= floor) & (self.values < ceiling) & (self.values > 0)).nonzero()[0]
+            rows = rows[wanted(self.ids[rows])] if wanted else rows
             rows = rows[np.argsort(-self.values[rows], kind="stable")]
             yield from zip(self.ids[rows].tolist(), self.values[rows].tolist(), strict=True)
             ceiling, count = floor, count * 8
@@ -65,14 +69,17 @@ def suggestions(scores: Scores, resource: Resource, view: View, otherwise: str) 
 
     `otherwise` is the reason for a tag that is in neither the resource's tags nor its words.
     """
-    gettext = view.translations.gettext
-    for tag, score in scores.best_first():
+    gettext, words = view.translations.gettext, Scores.of(resource.words)
+
+    def is_visible(ids: Array) -> Array:
+        return np.greater(view.own.tags.uses(ids) + view.public.tags.uses(ids) + words.at(ids), 0)
+
+    for tag, score in scores.best_first(is_visible):
+        if tag in resource.tags:
+            reason = gettext("This page already has it")
+        elif tag in resource.words:
+            reason = gettext("It is in a title or description of this page")
+        else:
+            reason = otherwise
         known = view.spelling(tag)
-        if spelling := known or resource.spellings.get(tag):
-            if tag in resource.tags:
-                reason = gettext("This page already has it")
-            elif tag in resource.words:
-                reason = gettext("It is in a title or description of this page")
-            else:
-                reason = otherwise
-            yield Suggestion(spelling, min(score, 1.0), reason, is_new=known is None)
+        yield Suggestion(known or resource.spellings[tag], min(score, 1.0), reason, is_new=known is None)

@@ -14,7 +14,7 @@ from tagsuggest.engine.related import overlapping, terms_about, topic_distances
 from tagsuggest.engine.topics.inference import top_terms, trained_model
 from tagsuggest.engine.view import View
 from tagsuggest.errors import NotTrained
-from tagsuggest.models import Post, PostTag, TagNeighbour
+from tagsuggest.models import Post, TagNeighbour
 from tagsuggest.models.base import DEFAULT_SCOPE, database, insert_rows
 from tagsuggest.services.cleaning import clean_limit, clean_tag, clean_url, user_pk
 from tagsuggest.services.live import open_view
@@ -52,13 +52,13 @@ def related(user: Any, url: str, *, limit: int = 10, scope: str = DEFAULT_SCOPE)
     resource, candidates = resource_id(url), max(FEWEST_CANDIDATES, 2 * limit)
     with open_view(user, scope) as view:
         terms = terms_about(url, view.entries_on(url))
-        own = _post_by_resource(overlapping(view.own, terms, resource), candidates)
+        own = overlapping(view.own, terms, resource, candidates)
         try:
             model = view.model("tLDA")
         except NotTrained:
             posts, by_topic = own, {}
         else:
-            shared = _post_by_resource(overlapping(view.public, terms, resource), candidates)
+            shared = overlapping(view.public, terms, resource, candidates)
             posts = own | {other: post for other, post in shared.items() if other not in own}
             distances = dict(zip(posts, topic_distances(model, view, resource, list(posts)).tolist(), strict=True))
             by_topic = {other: distance for other, distance in distances.items() if distance < np.inf}
@@ -66,29 +66,16 @@ def related(user: Any, url: str, *, limit: int = 10, scope: str = DEFAULT_SCOPE)
     return _describe({posts[other]: by_topic.get(other) for other in nearest}, user)
 
 
-def _post_by_resource(sources: list[int], limit: int) -> dict[int, int]:
-    """For the first resources of these posts, the primary key of the first post on each."""
-    posts = Post.objects.using(database()).filter(source__in=sources, resource__isnull=False)
-    rows = {source: (resource, pk) for source, resource, pk in posts.values_list("source", "resource", "pk")}
-    first: dict[int, int] = {}
-    for resource, pk in filter(None, map(rows.get, sources)):
-        first.setdefault(resource, pk)
-    return dict(islice(first.items(), limit))
-
-
 def _describe(distances: dict[int, float | None], user: Any) -> list[Related]:
-    posts = Post.objects.using(database()).visible_to(user).only("owner", "url", "title").in_bulk(distances)
-    own = {pk for pk, post in posts.items() if post.owner_id is not None and post.owner_id == user_pk(user)}
-    tags: dict[int, list[str]] = {pk: [] for pk in posts}
-    links = PostTag.objects.using(database()).filter(post__in=posts)
-    for pk, spelling, hidden in links.values_list("post", "spelling", "hidden"):
-        if pk in own or not hidden:
-            tags[pk].append(spelling)
-    return [
-        Related(posts[pk].url, posts[pk].title, tuple(tags[pk]), distance, pk in own, pk)
-        for pk, distance in distances.items()
-        if pk in posts
-    ]
+    """From each post's source and distance."""
+    visible = Post.objects.using(database()).visible_to(user).only("source", "owner", "url", "title")
+    posts = visible.prefetch_related("links").in_bulk(distances, field_name="source")
+    found = []
+    for post in filter(None, map(posts.get, distances)):
+        is_own = post.owner_id is not None and post.owner_id == user_pk(user)
+        tags = tuple(link.spelling for link in post.links.all() if is_own or not link.hidden)
+        found.append(Related(post.url, post.title, tags, distances[post.source], is_own, post.pk))
+    return found
 
 
 def related_tags(user: Any, tag: str, *, limit: int = 10, scope: str = DEFAULT_SCOPE) -> list[str]:

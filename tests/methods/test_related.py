@@ -80,6 +80,11 @@ def test_untagged_bookmarks_are_related_by_their_words(ann):
     assert urls(ann, "id:1") == ["id:2", "id:3"]
 
 
+def test_a_post_without_a_url_is_no_resource(ann):
+    save_drafts([Draft(ann.pk, "id:1", "Night trains"), Draft(ann.pk, "", "Night trains", object_id="note:1")])
+    assert urls(ann, "id:1") == []
+
+
 def test_unknown_and_bad_input(site, ann):
     assert urls(ann, "item:unknown") == urls(ann, "") == urls(ann, scope="other") == urls(ann, limit=0) == []
     assert related_tags(ann, "unknown") == []
@@ -91,7 +96,7 @@ def test_unknown_and_bad_input(site, ann):
 def test_related_takes_the_same_few_queries_for_any_limit(site, bob, django_assert_num_queries):
     urls(bob)
     for limit in (1, 100):
-        with django_assert_num_queries(7):
+        with django_assert_num_queries(5):
             urls(bob, limit=limit)
 
 
