@@ -127,10 +127,15 @@ class TaggitInput(Suggesting, forms.TextInput):
         return text
 
 
-class TagSelect(Suggesting, forms.SelectMultiple):
+class TagSelect(Suggesting, forms.Select):
     """For a plain many-to-many field. Each option's label must be its tag's name."""
 
     syntax = "select"
+    # Not a SelectMultiple, under which the admin would write "Hold down Control".
+    allow_multiple_selected = True
+
+    def value_omitted_from_data(self, data: Any, files: Any, name: str) -> bool:
+        return False  # A browser sends nothing for an empty selection.
 
 
 class EditedObjectMixin:

@@ -244,6 +244,17 @@ def test_rich_text_and_stream_blocks_are_read_as_plain_text(page):
     assert sent["description"].split() == ["From", "an", "editor", "Rich", "text"]
 
 
+def test_each_menu_opens_under_its_box_even_in_a_row_that_clips(page):
+    page.goto("/taggit/?prefix=a&prefix=b")
+    page.locator("p:has(tag-suggest)").evaluate_all("rows => rows.forEach((row) => (row.style.overflow = 'clip'))")
+    entry(page).first.fill("t")
+    last = page.get_by_role("option", name="tea").bounding_box()
+    box = entry(page).first.bounding_box()
+    assert 0 < last["y"] - box["y"] < 5 * last["height"]
+    page.mouse.click(last["x"] + 5, last["y"] + last["height"] - 2)
+    expect(chosen(page)).to_have_text(["tea"])
+
+
 def test_css_variables_set_the_look(page):
     page.goto("/taggit/?title=one")
     page.evaluate("document.body.style.setProperty('--tagsuggest-accent', 'rgb(200, 0, 100)')")

@@ -71,6 +71,7 @@ function tagItEditor(input, widget) {
     const [ours, theirs] = await Promise.all([widget.complete(request.term), new Promise((f) => source(request, f))]);
     respond([...new Set([...ours.map(({ tag }) => tag), ...theirs])]);
   });
+  tagIt.tagInput.attr("aria-label", widget.say("label"));
   widget.part("editor").remove();
   const [add, focus] = [(tag) => tagIt.createTag(tag), () => tagIt.tagInput.focus()];
   return { spell, add, focus, chosen: () => taggit.read(`${input.value},`) };
