@@ -39,7 +39,7 @@ def test_one_key_accepts_skips_or_unticks(page, visitor):
     assert [tags_of(post) for post in (accepted, skipped, unticked)] == [["tea"], [], []]
     # The key where a Latin layout has E.
     page.locator("body").dispatch_event("keydown", {"key": "у", "code": "KeyE"})
-    page.wait_for_url(f"**{reverse('tagsuggest:edit', args=[edited.pk])}?*")
+    expect(page.get_by_label("URL")).to_have_value(edited.url)
 
 
 def test_a_batch_is_previewed_stopped_resumed_and_undone(page, visitor, monkeypatch, assert_accessible):

@@ -9,6 +9,7 @@ from tagsuggest import hosts
 from tagsuggest.errors import TagsuggestError
 from tagsuggest.models import Batch
 from tagsuggest.models.base import DEFAULT_SCOPE
+from tagsuggest.models.changes import index_follows
 from tagsuggest.services.backlog import batches
 from tagsuggest.services.backlog.proposing import THRESHOLD, propose
 from tagsuggest.services.cleaning import clean_scope
@@ -70,6 +71,7 @@ class Command(BaseCommand):
         lines.append(f"At {batch.threshold:g}, {posts:,} of {len(ids):,} untagged posts would get {tags:,} tags.")
         self.say("\n".join([*lines, f"Nothing was changed. Use --apply to {'resume' if batch.pk else 'apply'}."]))
 
+    @index_follows()
     def finish(self, batch: Batch) -> None:
         with self.progress(desc=batch.get_state_display(), initial=batch.done, total=batch.total) as bar:
             try:

@@ -101,9 +101,9 @@ def _restored(post: Post, done: Merge, record: MergedLink) -> Draft:
 
 
 def _refuse_if_built_upon(user: Any, done: Merge) -> None:
-    """A later merge that moved this one's target, or relies on it, on the same bookmark must be undone first."""
+    """A later merge of either tag, on any of the same bookmarks, must be undone first."""
     overlapping = merges_of(user).filter(pk__gt=done.pk, links__post__merged_links__merge=done)
     for tag, target in overlapping.values_list("spelling", "target").distinct():
-        if tag_id(done.target) in (tag_id(tag), tag_id(target)):
+        if {tag_id(tag), tag_id(target)} & {tag_id(done.spelling), tag_id(done.target)}:
             message = _("First undo the later merge of “%(tag)s” into “%(target)s”, which changed the same bookmarks.")
             raise InvalidInput(message % {"tag": tag, "target": target}, "merge")

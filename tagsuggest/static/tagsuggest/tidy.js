@@ -1,3 +1,6 @@
+// `autofocus` would scroll the bookmark's title off a small screen.
+document.querySelector("[data-focus]")?.focus({ preventScroll: true });
+
 // One key for each control that names a shortcut. On a layout without Latin letters, the key's position counts.
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
