@@ -35,8 +35,8 @@ _RUN = regex.compile(
     regex.VERBOSE | regex.VERSION1,
 )
 _STARTS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
-_SEPARATORS = re.compile(r"(?<=.)[\s_.'’/-]+(?=.)")
-_INFLECTION = re.compile(r"(?<=...)(?:(?<=(.))\1ings?|ings?|ies|ie|es|e|y|(?<!s)s)$")
+_SEPARATORS = re.compile(r"(?<=\D)[\s_.'’/-]+(?=.)|(?<=\d)[\s_.'’/-]+(?=\D)")
+_INFLECTION = re.compile(r"(?<=...)(?:(?<=(.))\1)?(?:ings?|ies|ie|es|e|y|s)?$")
 _local = threading.local()
 
 

@@ -55,11 +55,14 @@ class Journal:
         self._seen, self._sum, self._last_id = now, sum(now), max((row[0] for row in rows), default=0)
         return touched
 
-    @staticmethod
-    def _with_posts(changes: set[tuple[int, int]]) -> list[Touched]:
+    def _with_posts(self, changes: set[tuple[int, int]]) -> list[Touched]:
         posts = {}
         for chunk in chunked({source for source, _ in changes}):
-            rows = Post.objects.using(database()).filter(source__in=chunk).values_list("source", "public", "digest")
+            rows = (
+                Post.objects.using(database())
+                .filter(source__in=chunk, scope=self._scope)
+                .values_list("source", "public", "digest")
+            )
             posts.update({source: (public, digest) for source, public, digest in rows})
         return [Touched(source, owner, *posts.get(source, (False, None))) for source, owner in changes]
 
@@ -71,5 +74,6 @@ def _reading_on() -> str:
     return (
         f"SELECT c.id, c.token, c.source, c.owner, p.public, p.digest, "
         f"(SELECT SUM(token) FROM {changes} WHERE scope = %s) "
-        f"FROM {changes} c LEFT JOIN {posts} p ON p.source = c.source WHERE c.scope = %s AND c.id >= %s"
+        f"FROM {changes} c LEFT JOIN {posts} p ON p.source = c.source AND p.scope = c.scope "
+        f"WHERE c.scope = %s AND c.id >= %s"
     )

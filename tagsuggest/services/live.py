@@ -138,8 +138,8 @@ class LiveScope:
             return None
 
     def _apply(self, touched: list[Touched], public: Index) -> None:
-        latest = {change.source: change for change in touched}
-        if latest.pop(RULES, None):
+        latest = {change.source: change for change in touched if change.source not in (PUBLISHED, RULES)}
+        if any(change.source == RULES for change in touched):
             self._rules, self._rule_owners = {}, None
         for source, owner in {(change.source, change.owner) for change in touched if change.source in latest}:
             if owner in self._own:

@@ -1,0 +1,134 @@
+"""Site tuning, and the encoder."""
+
+import random
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+import tagsuggest
+from tagsuggest.models import Post, Vector
+from tagsuggest.services.posts import Draft, save_drafts
+from tagsuggest.services.snapshots import serving
+from tagsuggest.training.status import findings
+
+START = datetime(2024, 1, 1, tzinfo=UTC)
+ENCODER = "Xenova/all-MiniLM-L6-v2"
+QUICK = {"SWEEPS": 1, "TOPICS": 2}
+
+
+def contrary_site(user):
+    """Each post's one tag is the last of its title's eight new words, which no shipped ranker would guess."""
+    rng = random.Random(0)
+    titles = [["".join(rng.choices("bcdfgklmnprtvz", k=6)) for _ in range(8)] for _ in range(700)]
+    save_drafts(
+        Draft(user.pk, f"id:{at}", " ".join(title), tags=title[-1:], public=True, created=START + timedelta(at))
+        for at, title in enumerate(titles)
+    )
+
+
+def test_a_tuned_ranker_serves_when_it_wins_and_goes_with_its_posts(ann, settings):
+    settings.TAGSUGGEST = QUICK
+    contrary_site(ann)
+    title = "alfa bravo charlie delta echo foxtrot golf hotel"
+    assert tagsuggest.suggest(ann, title=title, min_score=0)[0].tag != "hotel"
+    tagsuggest.retrain()
+    scores = serving("default").info["stages"]["ranker"]["info"]
+    assert scores["F1@5 tuned"] > scores["F1@5 serving"]
+    assert tagsuggest.suggest(ann, title=title, min_score=0)[0].tag == "hotel"
+
+    Post.objects.update(public=False)
+    tagsuggest.retrain()
+    assert "ranker" not in serving("default").parts
+
+
+def test_a_tuned_ranker_that_does_no_better_is_dropped(ann, settings):
+    settings.TAGSUGGEST = QUICK
+    save_drafts(Draft(ann.pk, f"id:{at}", "Tea", tags=["tea"], public=True, created=START) for at in range(320))
+    tagsuggest.retrain()
+    assert "no better" in serving("default").info["stages"]["ranker"]["note"]
+    assert "ranker" not in serving("default").parts
+
+
+@pytest.fixture
+def encoder(settings):
+    pytest.importorskip("onnxruntime", reason="needs the `semantic` extra")
+    from tagsuggest.engine.semantic.encoder import EncoderError, fetch_encoder
+
+    try:
+        fetch_encoder(ENCODER)
+    except EncoderError as error:
+        pytest.skip(str(error))
+    settings.TAGSUGGEST = {**QUICK, "ENCODER": ENCODER}
+
+
+def fill(user, **options):
+    subjects = {
+        "food": ["Baking rye bread", "A lentil soup", "How to roast vegetables", "Fresh pasta dough"],
+        "space": ["Moons of Jupiter", "A new rocket engine", "Landing on Mars", "Photographing galaxies"],
+        "money": ["Index funds explained", "Paying off a mortgage", "Income tax brackets", "Saving for retirement"],
+    }
+    for at in range(12):
+        tag = list(subjects)[at % 3]
+        created = START + timedelta(30 * at)
+        tagsuggest.save_post(user, f"id:{at}", title=subjects[tag][at // 3], tags=[tag], created=created, **options)
+
+
+def best_known(user, title):
+    return next(found.tag for found in tagsuggest.suggest(user, title=title, min_score=0, limit=20) if not found.is_new)
+
+
+def test_the_encoder_finds_tags_by_meaning_and_learns_between_runs(ann, encoder):
+    fill(ann)
+    tagsuggest.retrain()
+    titles = ["Chocolate cake recipe", "Astronauts orbit Saturn", "Bank loans"]
+    assert [best_known(ann, title) for title in titles] == ["food", "space", "money"]
+    tagsuggest.save_post(ann, "id:new", title="Training a puppy", tags=["pets"], created=START)
+    assert best_known(ann, "Why dogs bark") == "pets"
+
+
+def test_vectors_are_stored_once_and_keep_the_privacy_promise(ann, bob, encoder):
+    fill(ann, public=True)
+    tagsuggest.retrain()
+    stored, public_part = set(Vector.objects.values_list("pk", flat=True)), serving("default").parts["vectors"]
+    query = {"title": "Results of a tissue sample", "min_score": 0, "now": START}
+    before = tagsuggest.suggest(bob, **query)
+
+    tagsuggest.save_post(ann, "id:secret", title="My biopsy", tags=["biopsy"])
+    assert tagsuggest.suggest(bob, **query) == before
+    tagsuggest.retrain()
+    assert (tagsuggest.suggest(bob, **query), serving("default").parts["vectors"]) == (before, public_part)
+    assert Vector.objects.exclude(pk__in=stored).count() == 2
+
+    tagsuggest.delete_post(ann, "id:secret")
+    assert best_known(ann, query["title"]) != "biopsy"
+    tagsuggest.retrain()
+    assert set(Vector.objects.values_list("pk", flat=True)) == stored
+
+
+def test_a_large_set_is_searched_through_a_graph(encoder, monkeypatch):
+    import numpy as np
+
+    from tagsuggest.engine.packing import pack, unpack
+    from tagsuggest.engine.semantic import vectors
+
+    monkeypatch.setattr(vectors, "SCANNED", 100)
+    values = np.random.default_rng(0).integers(-127, 127, (502, 16), np.int8)
+    arrays = vectors.vector_arrays("post", dict(enumerate(values[:500], 1000)), 16, graph=True)
+    stored = vectors.Vectors(unpack(bytearray(pack(arrays))), "post")
+    stored.put(2000, values[500])
+    assert "post_graph" in arrays
+    assert 1007 in stored.nearest(values[7], 3)
+    assert 2000 in stored.nearest(values[500], 3)
+
+
+def test_without_a_working_encoder_the_plain_ranker_answers_and_the_status_says_so(ann, settings, tmp_path):
+    pytest.importorskip("onnxruntime", reason="needs the `semantic` extra")
+    fill(ann)
+    plain = tagsuggest.suggest(ann, title="Rye bread", now=START)
+    settings.TAGSUGGEST = {**QUICK, "ENCODER": str(tmp_path)}
+    assert any("No run has fetched the encoder" in finding.text for finding in findings("default"))
+    for name in ("model.onnx", "tokenizer.json"):
+        (tmp_path / name).write_text("not a model")
+    tagsuggest.retrain()
+    assert tagsuggest.suggest(ann, title="Rye bread", now=START) == plain
+    assert any("The encoder does not run" in finding.text for finding in findings("default"))
