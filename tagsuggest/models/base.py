@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from django.apps import apps
 from django.db import connections, models, router
@@ -12,11 +12,20 @@ from django.db.models.constants import OnConflict
 from tagsuggest import limits
 
 DEFAULT_SCOPE = "default"
+M = TypeVar("M", bound=models.Model)
 
 
 def database() -> str:
     """The alias for writes, and for reads too: a replica's lag would break "forgets at once"."""
     return router.db_for_write(apps.get_model("tagsuggest", "Post"))
+
+
+class PrimaryQuerySet(models.QuerySet[M]):
+    """Reads from `database()` unless told otherwise, also through a relation or a prefetch, which `using` misses."""
+
+    @property
+    def db(self) -> str:
+        return self._db or database()  # type: ignore[attr-defined]
 
 
 class ScopeField(models.CharField):  # type: ignore[type-arg]

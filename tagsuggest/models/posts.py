@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from tagsuggest import limits
 from tagsuggest.engine.keys import owner_id
-from tagsuggest.models.base import ScopeField, database
+from tagsuggest.models.base import PrimaryQuerySet, ScopeField, database
 from tagsuggest.models.changes import log_changes
 
 # The date of a post that came without one. It sorts first on every database, and never counts as recent.
@@ -39,7 +39,7 @@ class Tag(models.Model):
         return self.key
 
 
-class PostQuerySet(models.QuerySet["Post"]):
+class PostQuerySet(PrimaryQuerySet["Post"]):
     def visible_to(self, user: Any) -> Self:
         shared = models.Q(public=True)
         return self.filter(shared if getattr(user, "pk", None) is None else shared | models.Q(owner=user.pk))
@@ -95,7 +95,7 @@ class Post(models.Model):
         return self.created.timestamp() != 0
 
 
-class PostTagQuerySet(models.QuerySet["PostTag"]):
+class PostTagQuerySet(PrimaryQuerySet["PostTag"]):
     def update(self, **values: Any) -> int:
         with transaction.atomic(using=database()):
             ids = list(self.using(database()).values_list("post", flat=True))

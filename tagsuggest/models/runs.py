@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
-from tagsuggest.models.base import ScopeField
+from tagsuggest.models.base import PrimaryQuerySet, ScopeField
 
 
 class State(models.TextChoices):
@@ -20,6 +20,8 @@ class Work(models.Model):
     started = models.DateTimeField(null=True)
     finished = models.DateTimeField(null=True)
     error = models.TextField(blank=True)
+
+    objects = PrimaryQuerySet.as_manager()
 
     class Meta:
         abstract = True

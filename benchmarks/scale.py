@@ -1,0 +1,182 @@
+"""Import, retrain and serve generated sites of 100,000 and 1,000,000 posts. Linux only; SQLite; about 15 minutes.
+
+Each step has a process of its own and leaves its figures in the folder, so steps can be run one at a time.
+"""
+
+import argparse
+import json
+import os
+import random
+import resource
+import time
+import timeit
+from bisect import bisect
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from itertools import accumulate, islice
+from pathlib import Path
+from statistics import median, quantiles
+from typing import Any
+
+import django
+from django.core.management import call_command
+from tqdm import tqdm
+
+from benchmarks.deployment import Deployment, Visitor
+
+Figures = dict[str, float]
+HOARDER = "hoarder"  # has a twentieth of the posts
+
+
+def zipf(count: int, exponent: float = 1) -> Callable[[random.Random], int]:
+    weights = list(accumulate((rank + 3) ** -exponent for rank in range(count)))
+    return lambda chance: bisect(weights, chance.random() * weights[-1])
+
+
+def posts(size: int, seed: int = 0) -> Iterator[dict[str, Any]]:
+    """Users, pages, hosts, subjects, words and tags all follow Zipf's law. Four posts in five are public."""
+    letters = random.Random(0)
+    words = ["".join(letters.choices("etaoinshrdlucm", k=letters.randint(3, 10))) for _ in range(300_000)]
+    a_user, a_page, a_host = zipf(size // 50, 0.7), zipf(size * 3, 0.7), zipf(50_000)
+    a_subject, a_word, a_term = zipf(2000, 0.8), zipf(len(words)), zipf(150, 1.3)
+    chance = random.Random(seed)
+    for number in range(size):
+        is_hoarded = number % 20 == 0
+        page_number = size * 3 + number if is_hoarded else a_page(chance)
+        page = random.Random(page_number)
+        subject = a_subject(page) * 150
+        about = [words[subject + a_term(page)] for _ in range(4)]
+        tags = [*chance.sample(about, chance.randint(1, 3)), words[subject + a_term(chance)]]
+        yield {
+            "user": HOARDER if is_hoarded else f"user-{a_user(chance)}",
+            "url": f"https://{words[a_host(page)]}.test/{about[0]}/{page_number}",
+            "title": " ".join([*about[:3], *(words[a_word(page)] for _ in range(4))]),
+            "description": " ".join(words[a_word(chance)] for _ in range(chance.choice((0, 0, 10, 25)))),
+            "tags": [*tags, words[a_word(chance)]] if chance.random() < 0.2 else tags,
+            "time": (datetime(2010, 1, 1, tzinfo=UTC) + timedelta(days=5000 * number / size)).isoformat(),
+            "public": chance.random() < 0.8,
+        }
+
+
+def generate(folder: Path, size: int) -> Figures:
+    with (folder / "posts.jsonl").open("w") as file:
+        file.writelines(json.dumps(post) + "\n" for post in tqdm(posts(size), total=size, disable=None))
+    return {}
+
+
+@contextmanager
+def measuring(name: str) -> Iterator[Figures]:
+    figures: Figures = {}
+    cpu = time.process_time()
+    yield figures
+    figures[f"{name}, CPU s"] = time.process_time() - cpu
+    figures[f"{name}, peak MB"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
+
+
+def load(folder: Path, size: int) -> Figures:
+    from tagsuggest.models import Post, Resource, Tag
+
+    call_command("migrate", verbosity=0)
+    with measuring("import") as figures:
+        call_command("tagsuggest_import", str(folder / "posts.jsonl"), public=True, verbosity=0)
+    return {f"{model._meta.verbose_name_plural}": model.objects.count() for model in (Post, Tag, Resource)} | figures
+
+
+def retrain(folder: Path, size: int) -> Figures:
+    import tagsuggest
+    from tagsuggest.models import Change, Part
+
+    with measuring("retraining") as figures:
+        call_command("tagsuggest_retrain")
+    cpu = time.process_time()
+    tagsuggest.retrain()
+    return figures | {
+        "retraining with nothing changed, CPU s": time.process_time() - cpu,
+        "stored models, MB": sum(Part.objects.values_list("size", flat=True)) / 1e6,
+        "rows left in the change log": Change.objects.count(),
+    }
+
+
+def suggest(folder: Path, size: int) -> Figures:
+    from django.contrib.auth.models import User
+
+    import tagsuggest
+
+    def milliseconds(user: User, post: dict[str, Any]) -> float:
+        cpu = time.process_time()
+        tagsuggest.suggest(user, url=post["url"], title=post["title"], description=post["description"])
+        return (time.process_time() - cpu) * 1000
+
+    users = {user.username: user for user in User.objects.all()}
+    asked = [post for post in islice(posts(size, seed=1), 1500) if post["user"] in users.keys() - {HOARDER}]
+    figures = {"a process's first suggestion, ms": milliseconds(users[asked[0]["user"]], asked[0])}
+    figures["the hoarder's first suggestion, ms"] = milliseconds(users[HOARDER], asked[0])
+    hoarded = [milliseconds(users[HOARDER], post) for post in asked]
+    cold, warm = [], []
+    for post, other in zip(asked, reversed(asked), strict=True):
+        cold.append(milliseconds(users[post["user"]], other))
+        warm.append(milliseconds(users[post["user"]], post))
+    return figures | {
+        "suggest, median ms": median(warm),
+        "suggest, 99th percentile ms": quantiles(warm, n=100)[98],
+        "suggest with the user's index still to build, median ms": median(cold),
+        "suggest for the hoarder, median ms": median(hoarded),
+    }
+
+
+def serve(folder: Path, size: int) -> Figures:
+    """A gunicorn worker answers a thousand visits that ask, complete and save, and then the admin's lists."""
+    from django.contrib.auth.models import User
+
+    with Deployment(folder, TAGSUGGEST={}) as site:
+        server, port = site.gunicorn("--timeout=120")
+        for number, post in enumerate(islice(posts(size, seed=2), 1000)):
+            visitor = Visitor(User.objects.get_or_create(username=post["user"])[0], port)
+            method = "default" if number % 10 else ("wLM+tLDA", "wLDA", "UTT", "TT", "cooccurrence")[number // 10 % 5]
+            visitor.post("suggest", **post, method=method)
+            visitor.post("complete", **post, typed="et")
+            visitor.post("posts", **post)
+        worker = Path(f"/proc/{server.pid}/task/{server.pid}/children").read_text().split()[0]
+        status = dict(line.split(":", 1) for line in Path(f"/proc/{worker}/status").read_text().splitlines())
+        figures = {"web process, private MB": int(status["RssAnon"].split()[0]) * 1024 / 1e6}
+        admin = Visitor(User.objects.get_or_create(username="admin", is_staff=True, is_superuser=True)[0], port)
+        for page in ("post/", f"post/?q=tag:{post['tags'][0]}", "tag/", "resource/", "run/status/"):
+            seconds = min(timeit.repeat(partial(admin.send, "GET", f"/admin/tagsuggest/{page}"), repeat=3, number=1))
+            figures[f"admin {page.partition(':')[0]}, ms"] = seconds * 1000
+    return figures
+
+
+STEPS = {step.__name__: step for step in (generate, load, retrain, suggest, serve)}
+
+
+def run_step(name: str, folder: Path, size: int) -> None:
+    os.environ.update(DJANGO_SETTINGS_MODULE="project.settings", DEMO_DIR=str(folder), XDG_CACHE_HOME=str(folder))
+    django.setup()
+    (folder / f"{name}.json").write_text(json.dumps(STEPS[name](folder, size)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="for the databases: about 3 GB")
+    parser.add_argument("--sizes", nargs="+", type=int, default=[100_000, 1_000_000])
+    parser.add_argument("--steps", nargs="*", choices=list(STEPS), default=list(STEPS))
+    options = parser.parse_args()
+    folders = {size: options.folder.resolve() / str(size) for size in options.sizes}
+    for name in options.steps:
+        for size, folder in folders.items():
+            with ProcessPoolExecutor(max_tasks_per_child=1) as pool:
+                pool.submit(run_step, name, folder, size).result()
+    print(f"{'':56}", *(f"{size:12,}" for size in folders), "   ratio")
+    for name in STEPS:
+        files = [folder / f"{name}.json" for folder in folders.values()]
+        columns = [json.loads(file.read_text()) for file in files if file.exists()]
+        for label in columns[0] if columns else ():
+            values = [column[label] for column in columns]
+            print(f"{label:56}", *(f"{value:12,.2f}" for value in values), f"{values[-1] / values[0]:8.2f}")
+
+
+if __name__ == "__main__":
+    main()
