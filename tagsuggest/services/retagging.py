@@ -1,24 +1,25 @@
 """Changing the tags of stored posts, and nothing else about them. Call all of this inside a transaction."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from django.utils import timezone
+
 from tagsuggest import hosts
-from tagsuggest.engine.keys import tag_id
+from tagsuggest.engine.keys import tag_id, tag_key
 from tagsuggest.errors import InvalidInput
-from tagsuggest.models import Post, PostTag
-from tagsuggest.models.base import database
+from tagsuggest.models import Post, PostTag, Tag
+from tagsuggest.models.base import database, insert_rows
 from tagsuggest.services.posts import Draft, chunked, save_drafts
 
 
 class Edit(NamedTuple):
-    """Adding a tag that the post already has confirms it, if `chosen`."""
+    """Adding a tag that the post already has confirms it."""
 
     post: Post
     add: Sequence[str] = ()
     remove: Sequence[str] = ()
-    chosen: bool = True
 
     @property
     def is_for_host(self) -> bool:
@@ -33,13 +34,43 @@ def locked(ids: Iterable[int]) -> list[Post]:
     return [post for chunk in chunked(ids) for post in posts.filter(pk__in=chunk).prefetch_related("links")]
 
 
-def write(edits: Sequence[Edit]) -> dict[Post, str]:
+def write(edits: Sequence[Edit], secrets: Collection[int] = ()) -> dict[Post, str]:
     """Save the edits, and give the reason for each one that a host refused."""
-    direct = [edit for edit in edits if not edit.is_for_host]
-    secrets = hidden_tags({edit.post.owner_id for edit in direct}, {tag for edit in direct for tag in edit.add})
-    save_drafts(_edited(edit, secrets) for edit in direct)
+    save_drafts(_edited(edit, secrets) for edit in edits if not edit.is_for_host)
+    return _through_hosts((edit for edit in edits if edit.is_for_host), chosen=True)
+
+
+def write_guesses(guesses: Mapping[int, Sequence[str]], secrets: Collection[int]) -> tuple[list[int], dict[Post, str]]:
+    """Put unconfirmed tags on those of the posts that still have none. Give their ids, and the hosts' refusals."""
+    posts = Post.objects.using(database()).filter(pk__in=guesses)
+    bare = list(posts.select_for_update().only("owner", "object_id").order_by("source"))
+    # Only once the locks are held is this sure to see what their last holders wrote.
+    tagged = set(PostTag.objects.using(database()).filter(post__in=guesses).values_list("post", flat=True))
+    bare = [post for post in bare if post.pk not in tagged]
+    bookmarks = [post for post in bare if not post.object_id]
+    spellings = {tag for post in bookmarks for tag in guesses[post.pk]}
+    # No index holds unconfirmed tags, so the posts need not be analysed, logged or indexed again.
+    links = [
+        (post.pk, tag_id(tag), tag, position, tag_id(tag) in secrets, False)
+        for post in bookmarks
+        for position, tag in enumerate(guesses[post.pk])
+    ]
+    insert_rows(Tag, ("id", "key"), sorted({(tag_id(tag), tag_key(tag)) for tag in spellings}), ignore_conflicts=True)
+    insert_rows(PostTag, ("post", "tag", "spelling", "position", "hidden", "chosen"), links)
+    Post._base_manager.using(database()).filter(pk__in=[post.pk for post in bookmarks]).update(modified=timezone.now())
+    refusals = _through_hosts((Edit(post, add=guesses[post.pk]) for post in bare if post.object_id), chosen=False)
+    return [post.pk for post in bare if post not in refusals], refusals
+
+
+def hidden_tags(owner: Any, scope: str) -> set[int]:
+    """The `secrets` above: tags that the owner hides on some post. Putting one on another must not give it away."""
+    links = PostTag.objects.using(database()).filter(hidden=True, post__owner=owner, post__scope=scope)
+    return set(links.order_by().values_list("tag", flat=True).distinct())
+
+
+def _through_hosts(edits: Iterable[Edit], *, chosen: bool) -> dict[Post, str]:
     refusals = {}
-    for post, add, remove, chosen in (edit for edit in edits if edit.is_for_host):
+    for post, add, remove in edits:
         try:
             hosts.write_tags(post, add=add, remove=remove, chosen=chosen)
         except InvalidInput as error:
@@ -47,24 +78,14 @@ def write(edits: Sequence[Edit]) -> dict[Post, str]:
     return refusals
 
 
-def hidden_tags(owners: Iterable[Any], tags: Iterable[str]) -> set[tuple[Any, int]]:
-    """(owner, tag id) wherever an owner hides the tag on some post. Putting it on another must not give it away."""
-    links = PostTag.objects.using(database()).filter(hidden=True, post__owner__in=list(owners)).order_by()
-    found: set[tuple[Any, int]] = set()
-    for chunk in chunked(map(tag_id, tags)):
-        found.update(links.filter(tag__in=chunk).values_list("post__owner", "tag").distinct())
-    return found
-
-
-def _edited(edit: Edit, secrets: set[tuple[Any, int]]) -> Draft:
+def _edited(edit: Edit, secrets: Collection[int]) -> Draft:
     removed, added = set(map(tag_id, edit.remove)), set(map(tag_id, edit.add))
     links = [link for link in edit.post.links.all() if link.tag_id not in removed]
     for tag in edit.add:
         if all(link.tag_id != tag_id(tag) for link in links):
-            hidden = (edit.post.owner_id, tag_id(tag)) in secrets
-            links.append(PostTag(tag_id=tag_id(tag), spelling=tag, hidden=hidden, chosen=False))
+            links.append(PostTag(tag_id=tag_id(tag), spelling=tag, hidden=tag_id(tag) in secrets))
     for link in links:
-        link.chosen |= edit.chosen and link.tag_id in added
+        link.chosen |= link.tag_id in added
     return with_links(edit.post, links)
 
 

@@ -176,7 +176,7 @@ def test_a_bookmark_tagged_while_its_tags_were_being_proposed_is_left_alone(ann,
     assert (apply(ann).posts_tagged, tags_of(post)) == (0, ["mine"])
 
 
-def test_a_bookmark_costs_one_query(ann):
+def test_queries_do_not_grow_with_each_bookmark(ann):
     def queries(topic, count):
         add_untagged(ann, topic, count)
         tagsuggest.suggest(ann, title=HABITS[topic])
@@ -184,7 +184,7 @@ def test_a_bookmark_costs_one_query(ann):
             assert apply(ann).posts_tagged == count
         return len(captured)
 
-    assert queries("tea", 22) - queries("trains", 2) == 20
+    assert queries("tea", 22) == queries("trains", 2)
 
 
 @pytest.mark.parametrize("threshold", [0, -1, 1.01, 80, float("nan"), "high"])

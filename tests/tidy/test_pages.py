@@ -53,6 +53,13 @@ def test_confirming_keeps_the_ticked_removes_the_rest_and_spares_the_users_own(s
     assert tags_of(post) == ["mine", "good"]
 
 
+def test_accepting_a_tag_that_the_user_hides_keeps_it_hidden(signed_in, ann):
+    bookmark(ann, 1, ["gift"], hidden=["gift"])
+    post = bookmark(ann, 2, [], public=True)
+    signed_in.post(at("review"), {"post": post.pk, "tag": ["gift", "books"]})
+    assert tags_of(post) == [".gift", "books"]
+
+
 def test_an_overlong_tag_is_refused_in_words(signed_in, ann):
     post = bookmark(ann, 1, [])
     page = signed_in.post(at("review"), {"post": post.pk, "tag": "x" * 201}, follow=True)

@@ -7,9 +7,9 @@ from tqdm import tqdm
 
 from tagsuggest import hosts
 from tagsuggest.errors import TagsuggestError
-from tagsuggest.models import Batch
-from tagsuggest.models.base import DEFAULT_SCOPE
-from tagsuggest.models.changes import index_follows
+from tagsuggest.models import Batch, Change
+from tagsuggest.models.base import DEFAULT_SCOPE, database
+from tagsuggest.models.changes import LONG_LOG, index_follows
 from tagsuggest.services.backlog import batches
 from tagsuggest.services.backlog.proposing import THRESHOLD, propose
 from tagsuggest.services.cleaning import clean_scope
@@ -84,7 +84,8 @@ class Command(BaseCommand):
         if batch.is_unfinished:
             raise CommandError(f"Another process has taken over {str(batch).lower()}. See how it stands with --list.")
         self.say(describe(batch))
-        publish_index(batch.scope)
+        if Change.objects.using(database()).filter(scope=batch.scope)[LONG_LOG:].exists():
+            publish_index(batch.scope)
 
     def progress(self, *items: Any, **options: Any) -> Any:
         return tqdm(*items, unit="post", leave=False, disable=not self.verbosity or None, **options)

@@ -1,7 +1,7 @@
 """Tagging many posts without review, and undoing or confirming that. Each step commits with the batch's progress."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -15,7 +15,7 @@ from tagsuggest.models.base import DEFAULT_SCOPE, database, insert_rows
 from tagsuggest.services.backlog.proposing import STEP, THRESHOLD, clean_threshold, propose, untagged
 from tagsuggest.services.cleaning import clean_scope
 from tagsuggest.services.posts import chunked
-from tagsuggest.services.retagging import Edit, locked, write
+from tagsuggest.services.retagging import Edit, hidden_tags, locked, write, write_guesses
 from tagsuggest.services.rules import aliases
 
 State = Batch.State
@@ -64,9 +64,10 @@ def work(batch: Batch) -> Iterator[Refusals]:
     """Carry on with the batch's pass, pausing after each step. It ends early if another process takes over."""
     if not batch.is_unfinished:
         return
+    is_applying, secrets = batch.state == State.APPLYING, hidden_tags(batch.owner_id, batch.scope)
     for ids in chunked(remaining(batch), STEP):
         # Proposing is the slow part, and holds no lock.
-        step = _applying(batch, ids) if batch.state == State.APPLYING else partial(_settle, batch, ids)
+        step = partial(_apply, batch, _proposed(batch, ids), secrets) if is_applying else partial(_settle, batch, ids)
         with transaction.atomic(using=database()):
             claimed = _advance(batch, cursor=ids[-1], done=min(batch.done + len(ids), batch.total))
             refusals = step() if claimed else {}
@@ -112,16 +113,13 @@ def _advance(batch: Batch, **values: Any) -> bool:
     return changed > 0
 
 
-def _applying(batch: Batch, ids: list[int]) -> Callable[[], Refusals]:
-    proposed = {post.pk: [one.tag for one in found] for post, found in propose(ids, batch.threshold) if found}
-    return partial(_apply, batch, proposed)
+def _proposed(batch: Batch, ids: list[int]) -> dict[int, list[str]]:
+    return {post.pk: [one.tag for one in found] for post, found in propose(ids, batch.threshold) if found}
 
 
-def _apply(batch: Batch, proposed: dict[int, list[str]]) -> Refusals:
-    edits = [Edit(post, add=proposed[post.pk], chosen=False) for post in locked(proposed) if not post.links.all()]
-    refusals = write(edits)
-    written = [edit for edit in edits if edit.post not in refusals]
-    rows = [(edit.post.pk, tag, batch.pk) for edit in written for tag in edit.add]
+def _apply(batch: Batch, proposed: dict[int, list[str]], secrets: set[int]) -> Refusals:
+    written, refusals = write_guesses(proposed, secrets)
+    rows = [(pk, tag, batch.pk) for pk in written for tag in proposed[pk]]
     insert_rows(Proposal, ("post", "spelling", "batch"), rows)
     _advance(batch, posts_tagged=batch.posts_tagged + len(written), tags_applied=batch.tags_applied + len(rows))
     return refusals

@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any
+from itertools import groupby
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 
@@ -13,12 +15,17 @@ from tagsuggest.models import Post, PostTag, Proposal, Skip
 from tagsuggest.models.base import database
 from tagsuggest.services.posts import chunked
 
+if TYPE_CHECKING:
+    from tagsuggest.engine.view import View
+
 # Chosen with `python -m benchmarks.backlog --choose`.
 THRESHOLD = 0.7
 LOWEST_THRESHOLD = 0.05
 TAGS_PER_POST = 20
 # Posts to a transaction, and so the most that a stop can lose.
 STEP = 200
+# Opening a view costs a query, and other threads wait while it is open.
+POSTS_PER_VIEW = 25
 
 
 def untagged(posts: QuerySet[Post]) -> QuerySet[Post]:
@@ -43,28 +50,30 @@ def propose(
     ids: Iterable[int], threshold: float, limit: int = TAGS_PER_POST
 ) -> Iterator[tuple[Post, list[Suggestion]]]:
     """Each post, with the tags at or above the threshold that it has not been offered before."""
+    from tagsuggest.services.live import open_view  # loads NumPy, which a URLconf must not
+
     posts = Post.objects.using(database()).defer("digest").prefetch_related("owner").order_by("-pk")
     for chunk in chunked(ids, STEP):
         earlier = defaultdict(list)
         for pk, spelling in Proposal.objects.using(database()).filter(post__in=chunk).values_list("post", "spelling"):
             earlier[pk].append(spelling)
-        for post in posts.filter(pk__in=chunk):
-            yield post, _suggestions(post, earlier[post.pk], threshold, limit)
+        for (owner, scope), theirs in groupby(posts.filter(pk__in=chunk), attrgetter("owner", "scope")):
+            for few in chunked(theirs, POSTS_PER_VIEW):
+                with open_view(owner, scope) as view:
+                    proposed = [(post, _suggestions(post, view, earlier[post.pk], threshold, limit)) for post in few]
+                yield from proposed
 
 
-def _suggestions(post: Post, earlier: list[str], threshold: float, limit: int) -> list[Suggestion]:
-    # These load NumPy, which a URLconf must not.
+def _suggestions(post: Post, view: "View", earlier: list[str], threshold: float, limit: int) -> list[Suggestion]:
     from tagsuggest.engine.recommend import recommend
     from tagsuggest.engine.text import twin_key
-    from tagsuggest.services.live import open_view
     from tagsuggest.services.suggestions import make_query
 
     query = make_query(post.url, post.title, post.description, ())
-    with open_view(post.owner, post.scope) as view:
-        # Whatever the site's method, a threshold needs the default one's probabilities.
-        found = recommend(query, view, limit=limit + len(earlier), min_score=threshold)
-        if post.object_id and post.public:
-            # A host shows every tag in its field, so none may come from the owner's private posts.
-            found = [one for one in found if one.is_new or view.public.tags.spelling(tag_id(one.tag))]
-        refused = {twin_key(form) for tag in earlier for form in (tag, view.aliases.get(tag_id(tag), tag))}
+    # Whatever the site's method, a threshold needs the default one's probabilities.
+    found = recommend(query, view, limit=limit + len(earlier), min_score=threshold)
+    if post.object_id and post.public:
+        # A host shows every tag in its field, so none may come from the owner's private posts.
+        found = [one for one in found if one.is_new or view.public.tags.spelling(tag_id(one.tag))]
+    refused = {twin_key(form) for tag in earlier for form in (tag, view.aliases.get(tag_id(tag), tag))}
     return [one for one in found if twin_key(one.tag) not in refused][:limit]

@@ -29,7 +29,7 @@ def merge(user: Any, tag: str, target: str) -> Merge:
         raise InvalidInput(_("These are already one tag. Choose two different ones."), "target")
     with transaction.atomic(using=database()):
         done = merges_of(user).create(owner_id=user.pk, spelling=tag, target=target, alias=_alias(user, tag, target))
-        is_secret = bool(hidden_tags([user.pk], [target]))
+        is_secret = tag_id(target) in hidden_tags(user.pk, DEFAULT_SCOPE)
         for ids in chunked(list(links_of(user).filter(tag=tag_id(tag)).values_list("post", flat=True))):
             posts = [post for post in locked(ids) if _link(post, tag)]
             insert_rows(MergedLink, _RECORDED, [_record(done, post) for post in posts])
