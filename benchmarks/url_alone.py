@@ -8,11 +8,11 @@ from tqdm import tqdm
 
 from benchmarks.tables import print_table
 from tagsuggest.engine.keys import tag_key
+from tagsuggest.engine.memory import MemorySite
 from tagsuggest.engine.recommend import recommend
 from tagsuggest.engine.view import Query
 from tagsuggest.evaluation.histories import from_file
 from tagsuggest.evaluation.protocols import replay
-from tagsuggest.evaluation.site import MemorySite
 
 LIMIT = 5
 

@@ -18,16 +18,16 @@ from benchmarks.tables import print_table
 from tagsuggest.engine.diversity import THRESHOLD, diversify
 from tagsuggest.engine.document import Entry
 from tagsuggest.engine.keys import owner_id, tag_key
+from tagsuggest.engine.memory import MemorySite, Sample
 from tagsuggest.engine.recommend import METHODS
 from tagsuggest.engine.trainers import TRAINERS, Options
 from tagsuggest.engine.view import Query
 from tagsuggest.engine.wordnet import is_noun
 from tagsuggest.evaluation import plots
 from tagsuggest.evaluation.histories import from_file
-from tagsuggest.evaluation.protocols import MOST_TESTS, Sample
+from tagsuggest.evaluation.protocols import MOST_TESTS
 from tagsuggest.evaluation.report import curve
 from tagsuggest.evaluation.run import Plan, evaluate, named_diversifiers
-from tagsuggest.evaluation.site import MemorySite
 
 SOLVERS = ("edc", "gdc")
 SIZES = (500, 1000, 1500, 2000)

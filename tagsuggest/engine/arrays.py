@@ -1,5 +1,6 @@
 """Arrays that can grow, and that are stored as they are."""
 
+from bisect import bisect_left, bisect_right
 from typing import Any
 
 import numpy as np
@@ -51,8 +52,8 @@ class SortedMap:
         return rows
 
     def rows_of(self, key: int) -> list[int]:
-        begin, end = self._keys.searchsorted((key, key + 1)).tolist()
-        rows: list[int] = self._rows[begin:end].tolist()
+        begin = bisect_left(self._keys.data, key)
+        rows: list[int] = self._rows[begin : bisect_right(self._keys.data, key, begin)].tolist()
         return rows
 
     def present(self, keys: Array) -> list[int]:

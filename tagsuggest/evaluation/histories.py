@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tagsuggest.engine.document import Entry
 from tagsuggest.engine.keys import owner_id
-from tagsuggest.evaluation.protocols import Sample
+from tagsuggest.engine.memory import Sample
 from tagsuggest.formats.reading import read
 from tagsuggest.formats.records import Options, Record
 

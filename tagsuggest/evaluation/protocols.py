@@ -3,15 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from tagsuggest.engine.document import Entry
+from tagsuggest.engine.memory import Sample
 
 MOST_TESTS = 2000
 REPLAYED_SHARE = 0.2
-
-
-class Sample(NamedTuple):
-    entry: Entry
-    public: bool = True
 
 
 class Split(NamedTuple):

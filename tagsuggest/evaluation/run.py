@@ -13,6 +13,7 @@ from tagsuggest.engine.diversity import diversify
 from tagsuggest.engine.document import Entry
 from tagsuggest.engine.index import Index
 from tagsuggest.engine.keys import tag_key
+from tagsuggest.engine.memory import MemorySite, Sample
 from tagsuggest.engine.recommend import METHODS
 from tagsuggest.engine.similarity import Similarity
 from tagsuggest.engine.trainers import TRAINERS, Options
@@ -27,9 +28,8 @@ from tagsuggest.evaluation.contestants import (
     Numbering,
 )
 from tagsuggest.evaluation.metrics import Marks, mark, summarise
-from tagsuggest.evaluation.protocols import MOST_TESTS, PROTOCOLS, Sample, Split
+from tagsuggest.evaluation.protocols import MOST_TESTS, PROTOCOLS, Split
 from tagsuggest.evaluation.results import Evaluation, Result
-from tagsuggest.evaluation.site import MemorySite
 
 # The fewest earlier posts of their own that a user in each group has.
 HISTORY_GROUPS = {"No history": 0, "1-9 posts": 1, "10-99 posts": 10, "100+ posts": 100}

@@ -1,7 +1,7 @@
 """The site's own posts, as a history to evaluate on."""
 
+from tagsuggest.engine.memory import Sample
 from tagsuggest.evaluation.histories import in_time_order
-from tagsuggest.evaluation.protocols import Sample
 from tagsuggest.models import Post
 from tagsuggest.services.cleaning import clean_scope
 from tagsuggest.services.reading import entries

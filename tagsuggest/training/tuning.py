@@ -33,18 +33,13 @@ def _tune(job: Job, encoder: Encoder | None) -> Result:
     if len(entries) < FEWEST_POSTS:
         return Result(note=f"The shipped ranker serves. Tuning needs {FEWEST_POSTS} public posts with tags.")
     shipped = shipped_ranker(job.name)
-    rival = _serving_ranker(job)
-    if rival is None or rival.origin != shipped.origin:
-        rival = shipped
-    trial = tune(entries, shipped, rival, encoder, seed=job.options.seed, progress=job.progress)
-    info = {
-        "F1@5 serving": round(trial.rival_score, 4),
-        "F1@5 tuned": round(trial.score, 4),
-        "posts tested": trial.tested,
-    }
-    if trial.score > trial.rival_score:
-        return Result(trial.ranker.arrays, info, "The tuned ranker did better on the newest posts, and serves.")
-    return Result(None if rival is shipped else rival.arrays, info, "The tuned ranker did no better, and was dropped.")
+    current = _serving_ranker(job)
+    current = current if current and current.origin == shipped.origin else None
+    trial = tune(entries, shipped, current, encoder, seed=job.options.seed, progress=job.progress)
+    scores = {"F1@5 serving": round(trial.serving_score, 4), "F1@5 tuned": round(trial.tuned_score, 4)}
+    is_better = trial.tuned_score > trial.serving_score
+    note = f"The tuned ranker did {'better, and serves' if is_better else 'no better, and was dropped'}."
+    return Result(trial.winner.arrays if trial.winner else None, {**scores, "posts tested": trial.tested}, note)
 
 
 def _serving_ranker(job: Job) -> Ranker | None:

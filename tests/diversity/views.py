@@ -1,7 +1,6 @@
 from tagsuggest.engine.document import Entry
 from tagsuggest.engine.keys import owner_id
-from tagsuggest.evaluation.protocols import Sample
-from tagsuggest.evaluation.site import MemorySite
+from tagsuggest.engine.memory import MemorySite, Sample
 
 
 def post(user, url, tags, *, public=True, time=1):

@@ -6,12 +6,12 @@ import pytest
 import tagsuggest
 from tagsuggest.engine.document import Entry
 from tagsuggest.engine.keys import owner_id
+from tagsuggest.engine.memory import MemorySite, Sample
 from tagsuggest.engine.recommend import recommend
 from tagsuggest.engine.view import Query
 from tagsuggest.evaluation.contestants import BASELINES
-from tagsuggest.evaluation.protocols import Sample, last_post_out, replay
+from tagsuggest.evaluation.protocols import last_post_out, replay
 from tagsuggest.evaluation.run import Plan, evaluate, named_diversifiers
-from tagsuggest.evaluation.site import MemorySite
 from tests.diversity.views import post
 
 

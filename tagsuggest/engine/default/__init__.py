@@ -1,4 +1,4 @@
-"""The default method: read the query, gather candidates and evidence from both indexes, and let a small net score them."""
+"""The default method: read the query, gather candidates and evidence from both indexes, and let a net score them."""
 
 from collections.abc import Iterator
 

@@ -1,6 +1,8 @@
 """What a query's own text says, before any index is asked."""
 
 from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +19,14 @@ _WAY_WEIGHTS = np.array([1.0, 0.35, 0.45, 0.1, 0.1])
 _PHRASES_IN_DESCRIPTION = 40
 _WORDS_LOOKED_INTO = 16
 _LONGEST_UNSPACED_TAG = 8
+
+
+class LooseSigns(NamedTuple):
+    """Terms that hint at a tag: the start or end of a word, the initials of a few, and a word's first letters."""
+
+    inside: set[int]
+    initials: set[int]
+    openings: set[int]
 
 
 class Clues:
@@ -51,17 +61,19 @@ class Clues:
             term(stem("".join(phrase))): phrase for phrase in self._phrases(query.title, query.description)
         }
         self.names.update({name: (word,) for name, word in page.words.items()})
-        # Looser signs of a tag: the start or end of a word, the initials of a few, and the same first letters.
-        leading = self.words[:_WORDS_LOOKED_INTO]
-        initials = "".join([word[0] for word in page.title[:_WORDS_LOOKED_INTO]])
-        self.inside = {piece for word in leading for piece in inside(word)}
-        self.initials = {term(initials[at : at + size]) for size in (2, 3, 4) for at in range(len(initials) - size + 1)}
-        self.openings = {term(word[:OPENING]) for word in self.words}
+
+    def loose_signs(self) -> LooseSigns:
+        initials = "".join([word[0] for word in self.page.title[:_WORDS_LOOKED_INTO]])
+        return LooseSigns(
+            {piece for word in self.words[:_WORDS_LOOKED_INTO] for piece in inside(word)},
+            {term(initials[at : at + size]) for size in (2, 3, 4) for at in range(len(initials) - size + 1)},
+            {term(word[:OPENING]) for word in self.words},
+        )
 
     def _phrases(self, title: str, description: str) -> Iterator[tuple[str, ...]]:
         opening = self.page.description[:_PHRASES_IN_DESCRIPTION]
         for text in (opening, self.page.url, self.page.title):
-            yield from zip(text, text[1:], strict=False)
+            yield from pairwise(text)
         yield from zip(self.page.title, self.page.title[1:], self.page.title[2:], strict=False)
         yield from ((word,) for word in self.page.title if word in STOP_WORDS)
         if not (title.isascii() and description.isascii()):

@@ -32,7 +32,7 @@ FEATURES = {
     **{"last post": 30, "last 3": 30, "last 15": 100, "last 100": 300},
     **{"last minutes": 3, "last day": 3, "last month": 3, "activation": 3000},
     **{"uses": 1, "share of posts": 300, "share from the text": 10, "its word became it": 30},
-    **{"P(tag|its word)": 30, "posts with its word": 1, "goes with the likely": 30},
+    **{"P(tag|its word)": 30, "posts with its word": 1, "goes with the likely": 30, "goes with what others say": 30},
 }
 CONTEXT = {
     **{"posts": 1, "best similarity": 10, "mean similarity": 10, "posts on the URL": 1, "posts on the site": 1},
@@ -81,6 +81,13 @@ class Evidence:
 
     def propose(self, count: int, *, recent: bool) -> Array:
         """The rows of the tags that the terms, the similar posts and, if asked, the recent posts speak for most."""
+        return self._tags[largest(np.bincount(self.index.group(self._tags), self._link_weights(recent)), count)]
+
+    def support(self, tag_rows: Array) -> Array:
+        """The measure by which `propose` chooses, for these tags."""
+        return np.bincount(self.index.locate(tag_rows, self._tags), self._link_weights(True), len(tag_rows) + 1)[1:]
+
+    def _link_weights(self, recent: bool) -> Array:
         steep = self.similarity**2
         weights = np.concatenate(
             (
@@ -89,15 +96,15 @@ class Evidence:
                 steep / (steep.sum() + 0.01),
             )
         )
-        return self._tags[largest(np.bincount(self.index.group(self._tags), weights.take(self._rows)), count)]
+        return weights.take(self._rows)
 
     def joiner(self) -> str | None:
         """What most often joins the words of recent tags that came from several words of the text."""
         joined = self._origins[JOINED:]
         return JOINERS[joined.argmax()] if joined.any() else None
 
-    def measure(self, tag_rows: Array, its_words: Array, spelled_out: Array) -> tuple[list[Array], list[float]]:
-        """`FEATURES` and `CONTEXT`. `its_words` gives the positions of each candidate's words among the query's."""
+    def measure(self, tag_rows: Array, its_words: Array, spelled_out: Array, others_say: Array) -> list[Array]:
+        """`FEATURES`, in blocks of rows. `its_words` has the positions of each candidate's words among the query's."""
         width = len(tag_rows) + 1
         cells = self._rows * width + self.index.locate(tag_rows, self._tags)
         height = self.terms + len(self._ages)
@@ -108,27 +115,22 @@ class Evidence:
 
         votes = self._votes()
         word_totals = np.concatenate((self.totals[self.word_rows], (0,))).take(its_words)
-        rarest = word_totals.max(0) if len(word_totals) == 1 else np.where(word_totals, word_totals, 1e9).min(0) % 1e9
+        rarest = np.where(word_totals, word_totals, word_totals.max(0)).min(0)
         word_shares = np.concatenate((self.shares[self.word_rows], np.zeros((1, width - 1), np.float32)))
         became = spelled_out * from_text / (rarest + 1)
-        features = [
+        self.likely = votes[0][1] + np.minimum(became, 1) + self.shares[0]
+        of_the_tag = (self.uses, self.uses / self.index.size, (from_text + 0.3) / (self.uses + 1), became)
+        of_its_word = (word_shares[its_words, np.arange(width - 1)].max(0), rarest)
+        return [
             *votes,
             *self._words(word_shares),
-            self._lately(cells[: self._term_links], width),
+            np.array(self._lately(cells[: self._term_links], width)),
             self.shares[:PLACES],
             self._chosen(),
             self._recency(),
-            (
-                self.uses,
-                self.uses / self.index.size,
-                (from_text + 0.3) / (self.uses + 1),
-                became,
-                word_shares[its_words, np.arange(width - 1)].max(0),
-                rarest,
-                self._goes_with(votes[0][1] + np.minimum(became, 1)),
-            ),
+            np.array(of_the_tag + of_its_word),
+            self._goes_with(np.array((self.likely, others_say))),
         ]
-        return features, self._context()  # type: ignore[return-value]
 
     def _votes(self) -> tuple[Array, Array]:
         similar = self.counts[self.terms + self.recent :]
@@ -138,19 +140,22 @@ class Evidence:
         best = (similar * self.similarity[:, None].astype(np.float32)).max(0, initial=0, keepdims=True)
         return weights.astype(np.float32) @ similar, best
 
-    def _words(self, shares: Array) -> tuple[Array, tuple[Array, ...]]:
+    def _words(self, shares: Array) -> tuple[Array, Array]:
         rows = self.word_rows
         counts, shares, worth = self.counts[rows], shares[:-1], self._worth[rows]
         weights = np.array((worth, worth * (self._clues.occurrences[:-1, 0] > 0), worth**3), np.float32)
         weights /= weights.sum(1, keepdims=True) + 1e-9
         lift = np.log(1 + counts * (self.index.size / 8 / (self.uses + 0.5)))
         baseline = np.log(1 + self.read[rows] / 8).astype(np.float32)
-        return weights @ shares, (
-            weights[0] @ (counts > 0),
-            shares.max(0, initial=0),
-            -np.log(1 - shares).sum(0),
-            np.exp(weights[0] @ lift - weights[0] @ baseline),
-            (counts * (self._idf[rows, None] / self._idf.max()).astype(np.float32)).max(0, initial=0) / (self.uses + 1),
+        return weights @ shares, np.array(
+            (
+                weights[0] @ (counts > 0),
+                shares.max(0, initial=0),
+                -np.log(1 - shares).sum(0),
+                np.exp(weights[0] @ lift - weights[0] @ baseline),
+                (counts * (self._idf[rows, None] / self._idf.max()).astype(np.float32)).max(0, initial=0)
+                / (self.uses + 1),
+            )
         )
 
     def _lately(self, cells: Array, width: int) -> tuple[Array, Array]:
@@ -180,10 +185,10 @@ class Evidence:
         posts = self.counts[self.terms :]
         uses = posts.sum(0)
         weights = (likely / (uses + 1)).astype(np.float32)
-        together: Array = np.maximum((posts @ weights) @ posts - weights * uses, 0)
+        together: Array = np.maximum((weights @ posts.T) @ posts - weights * uses, 0)
         return together
 
-    def _context(self) -> list[float]:
+    def context(self) -> list[float]:
         similarity, totals = self.similarity.tolist() or [0], self.totals.tolist()
         origins, links = self._origins.tolist(), len(self._recent_tags) + 1
         recent = self.counts[self.terms : self.terms + self.recent]

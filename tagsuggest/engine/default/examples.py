@@ -1,23 +1,21 @@
 """Training examples for the ranker, made by replaying a history. Each post sees only those before it."""
 
 import random
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from tagsuggest.engine.arrays import Array
+from tagsuggest.engine.arrays import Array, Arrays
 from tagsuggest.engine.default.features import Candidates
 from tagsuggest.engine.default.ranker import Ranker
-from tagsuggest.engine.document import Document, Entry, analyse
-from tagsuggest.engine.index import EVERY_POST, Index
+from tagsuggest.engine.document import Entry
 from tagsuggest.engine.keys import tag_id
+from tagsuggest.engine.memory import MemorySite, Sample
 from tagsuggest.engine.semantic.encoder import Encoder
 from tagsuggest.engine.view import Query, View
 
 SHOWN = 5
-FIRST_SOURCE = EVERY_POST + 1
 
 
 class Example(NamedTuple):
@@ -28,53 +26,50 @@ class Example(NamedTuple):
 
 
 def replay(
-    entries: Sequence[Entry], asked: Collection[int], encoder: Encoder | None = None
+    entries: Sequence[Entry], asked: Collection[int], encoder: Encoder | None = None, *, learning: bool = True
 ) -> Iterator[tuple[Entry, View]]:
-    """The entries at the `asked` positions, each with a view of a site that holds all the earlier ones in public."""
-    first, last = min(asked, default=0), max(asked, default=-1)
-    documents = [analyse(entry, source) for source, entry in enumerate(entries[: last + 1], FIRST_SOURCE)]
-    public = Index.build(documents[:first])
-    waiting: dict[int, list[Document]] = defaultdict(list)
-    own: dict[int, Index] = {}
+    """The entries at the `asked` positions, each with a view of a site that holds the earlier ones in public.
+
+    Without `learning`, the site stays as it was before the first of them.
+    """
+    span = range(min(asked, default=0), max(asked, default=-1) + 1)
+    site = MemorySite([Sample(entry) for entry in entries[: span.start]])
     if encoder:
         from tagsuggest.engine.semantic.replay import ReplayedSemantics  # needs the `semantic` extra
 
-        semantics = ReplayedSemantics(encoder, dict(enumerate(entries, FIRST_SOURCE)))
-    for at, document in enumerate(documents):
+        semantics = ReplayedSemantics(encoder, site)
+    for at in span:
         if at in asked:
-            if document.owner in own:
-                for earlier in waiting.pop(document.owner, ()):
-                    own[document.owner].add(earlier)
-            else:
-                own[document.owner] = Index.build(waiting.pop(document.owner, ()))
-            view = View(own[document.owner], public, document.owner)
+            view = site.view(entries[at].owner)
             if encoder:
                 view.semantics = semantics.of
             yield entries[at], view
-        if document.owner:
-            waiting[document.owner].append(document)
-        if at >= first:
-            public.add(document)
+        if learning:
+            site.save(Sample(entries[at]))
 
 
 def query_for(entry: Entry, rng: random.Random | None = None) -> Query:
     """What the author would have asked. With `rng`, sometimes with tags already chosen, or with less typed so far."""
     query = Query(entry.url, entry.title, entry.description, (), entry.created)
-    draw = rng.random() if rng else 1
-    if rng and draw < 0.15:
-        return query._replace(tags=rng.sample(list(entry.tags), rng.randint(1, max(1, len(entry.tags) - 1))))
-    if draw < 0.18:
-        return query._replace(title="", description="")
-    return query._replace(url="") if draw < 0.21 else query
+    if rng is None:
+        return query
+    if len(entry.tags) > 1 and rng.random() < 0.25:
+        query = query._replace(tags=rng.sample(list(entry.tags), rng.choice([1, rng.randrange(1, len(entry.tags))])))
+    elif rng.random() < 0.02:
+        query = query._replace(tags=entry.tags)
+    draw = rng.random() * (0.3 if query.tags else 1)
+    if draw < 0.05:
+        query = query._replace(title="", description="")
+    return query._replace(url="") if 0.03 < draw < 0.09 else query
 
 
-def example(entry: Entry, query: Query, view: View) -> Example | None:
+def example(entry: Entry, query: Query, view: View, classifiers: Arrays | None = None) -> Example | None:
     semantics = view.semantics(view)
     candidates = semantics.candidates(query, view) if semantics else Candidates(query, view)
     if not len(candidates.ids):
         return None
     wanted = {tag_id(tag) for tag in entry.tags} - candidates.clues.chosen.keys()
-    table, context = candidates.features()
+    table, context = candidates.features(classifiers or {})
     return Example(
         table.astype(np.float16), context, np.array([tag in wanted for tag in candidates.ids.tolist()]), len(wanted)
     )

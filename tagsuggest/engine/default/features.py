@@ -6,15 +6,16 @@ from itertools import islice, pairwise
 import numpy as np
 
 from tagsuggest.engine import wordnet
-from tagsuggest.engine.arrays import Array
+from tagsuggest.engine.arrays import Array, Arrays
 from tagsuggest.engine.default import evidence
+from tagsuggest.engine.default.classifier import classify
 from tagsuggest.engine.default.clues import Clues
 from tagsuggest.engine.default.evidence import Evidence
 from tagsuggest.engine.index import Index, owner_term
 from tagsuggest.engine.keys import NOBODY
 from tagsuggest.engine.text import STOP_WORDS, TAG_PARTS, term, word_term
 from tagsuggest.engine.view import Query, View
-from tagsuggest.engine.vocabulary import ID, LETTERS, NAME, OPENING, PARTS, form_row
+from tagsuggest.engine.vocabulary import ID, LETTERS, NAME, OPENING, PARTS, USES, form_row
 
 FROM_OWN, FROM_PUBLIC, FROM_ONLY_INDEX = 36, 28, 52
 NEW_WORDS, NEW_PHRASES = 8, 3
@@ -29,10 +30,10 @@ TEXT_FEATURES = {
     **{"in title": 3, "in URL": 3, "in description": 3, "capitalised": 3, "capital inside": 3, "early": 10},
     **{"is the site's name": 3, "parts found": 3, "parts": 1, "spelled out": 3, "spelled exactly": 3, "letters": 0.3},
     **{"is a noun": 3, "is new": 3, "words joined": 1},
-    **{"inside a word": 3, "initials": 3, "same opening": 3},
+    **{"inside a word": 3, "initials": 3, "same opening": 3, "classifier": 1, "has a classifier": 1},
 }
 TEXT_CONTEXT = {"title words": 1, "description words": 1, "URL words": 1, "chosen tags": 1}
-_SCALES = np.array([*evidence.FEATURES.values()] * 2 + [*TEXT_FEATURES.values()], np.float32)[:, None]
+_SCALES = np.array([*TEXT_FEATURES.values()] + [*evidence.FEATURES.values()] * 2, np.float32)[:, None]
 _CONTEXT_SCALES = np.array([*evidence.CONTEXT.values()] * 2 + [*TEXT_CONTEXT.values()], np.float32)
 
 
@@ -45,18 +46,19 @@ class Candidates:
         """`also` holds the ids of more tags in use to consider."""
         self.view = view
         self.clues = clues = Clues(query)
+        self._signs = clues.loose_signs()
         own, public = indexes_of(view)
         self.is_team = own is view.public
         self.own, self.public = own and Evidence(own, clues), public and Evidence(public, clues)
         self._sources = [source for source in (self.own, self.public) if source]
 
-        names = np.array([*clues.names, *clues.inside], np.int64)
+        names = np.array([*clues.names, *self._signs.inside], np.int64)
         spelled_out = {tag: name for source in self._sources for tag, name in source.index.tags.named(names)}
         known = dict.fromkeys([*self._proposals(), *sorted(spelled_out), *also])
         for tag in clues.chosen:
             known.pop(tag, None)
         new = (
-            [form_row(tag) + (tag,) for tag in self._new_tags(clues.names.keys() & spelled_out.values())]
+            [(*form_row(tag), tag) for tag in self._new_tags(clues.names.keys() & spelled_out.values())]
             if view.new_tags
             else []
         )
@@ -64,10 +66,10 @@ class Candidates:
         self.new_tags: dict[int, str] = {row[ID]: row[-1] for row in new}
         self.ids = np.array([*known, *self.new_tags], np.int64)
 
-        self._rows = [source.index.tags.rows(self.ids) for source in self._sources]
+        self._rows = {source: source.index.tags.rows(self.ids) for source in self._sources}
         self.forms = np.zeros((len(self.ids), PARTS.stop), np.int64)
-        for source, rows in zip(self._sources, self._rows, strict=True):
-            used = source.index.tags.counts.data[rows, 0] > 0
+        for source, rows in self._rows.items():
+            used = source.index.tags.counts.data[rows, USES] > 0
             np.copyto(self.forms, source.index.tags.forms.data.take(rows, axis=0), where=used[:, None])
         if new:
             self.forms[len(known) :] = list({row[ID]: row[:-1] for row in new}.values())
@@ -97,21 +99,23 @@ class Candidates:
             tags += islice(untaken, NEW_PHRASES)
         return tags
 
-    def features(self) -> tuple[Array, Array]:
+    def features(self, classifiers: Arrays) -> tuple[Array, Array]:
         """A row for each candidate, and the numbers that hold for all of them."""
         text, its_words, spelled_out = self._text_features()
-        rows = iter(self._rows)
-        blocks, context = [], []
-        for source in (self.own, self.public):
+        blocks = [text, classify(classifiers, self.clues.page, self.view.owner, self.ids)]
+        context: list[float] = []
+        others_say = np.zeros(len(self.ids), np.float32)
+        for source in (self.public, self.own):
             if source:
-                measured, setting = source.measure(next(rows), its_words, spelled_out)
+                blocks += source.measure(self._rows[source], its_words, spelled_out, others_say)
+                context += source.context()
+                others_say = source.likely
             else:
-                measured, setting = [np.zeros((len(evidence.FEATURES), len(self.ids)))], [0] * len(evidence.CONTEXT)
-            blocks += measured
-            context += setting
+                blocks.append(np.zeros((len(evidence.FEATURES), len(self.ids)), np.float32))
+                context += [0] * len(evidence.CONTEXT)
         page = self.clues.page
         context += [len(page.title), len(page.description), len(page.url), len(self.clues.chosen)]
-        table = np.concatenate([*blocks, text], dtype=np.float32)
+        table = np.concatenate(blocks, dtype=np.float32)
         return np.log(1 + table * _SCALES).T, np.log(1 + np.array(context, np.float32) * _CONTEXT_SCALES)
 
     def _text_features(self) -> tuple[Array, Array, Array]:
@@ -148,9 +152,12 @@ class Candidates:
         found = traits.take(its_words, axis=0).sum(0).T / part_count
         names, letters, openings = self.forms[:, NAME : OPENING + 1].T.tolist()
         loosely = [
-            [name in clues.inside or spelled in clues.inside for name, spelled in zip(names, letters, strict=True)],
-            [spelled in clues.initials for spelled in letters],
-            [opening in clues.openings for opening in openings],
+            [
+                name in self._signs.inside or spelled in self._signs.inside
+                for name, spelled in zip(names, letters, strict=True)
+            ],
+            [spelled in self._signs.initials for spelled in letters],
+            [opening in self._signs.openings for opening in openings],
         ]
         return (
             np.concatenate((found, [part_count], spelling, loosely)),
@@ -163,7 +170,8 @@ def indexes_of(view: View) -> tuple[Index | None, Index | None]:
     """The asker's history and other people's, where there is one. Posts that nobody owns are a team's own history."""
     if not view.own.size and view.public.size and _wrote_all(NOBODY, view.public):
         return view.public, None
-    return view.own if view.own.size else None, None if _wrote_all(view.owner, view.public) else view.public
+    only_own = view.own.size >= view.public.size and _wrote_all(view.owner, view.public)
+    return view.own if view.own.size else None, None if only_own else view.public
 
 
 def candidates_for(query: Query, view: View) -> Candidates:

@@ -11,7 +11,7 @@ from tagsuggest.engine.default.examples import Example
 from tagsuggest.engine.default.ranker import Ranker, shared_inputs
 from tagsuggest.engine.packing import pack
 
-HIDDEN = (96, 32)
+HIDDEN = (128, 48)
 _EXAMPLES_AT_ONCE = 4000
 
 
@@ -45,12 +45,14 @@ def fit(
             net.partial_fit((rows - mean) / spread, picked, sample_weight=weights)
             ranker = _as_ranker(net, mean, spread)
             progress(done + 1, epochs * batches)
+    if start is None:
+        net.coefs_[0][~sample.any(0)] = 0  # inputs that only a site's own models will fill
     arrays = _as_ranker(net, mean, spread).arrays
     return Ranker(arrays | {"origin": np.array([start.origin if start else xxh32_intdigest(pack(arrays))])})
 
 
 def _rows(examples: list[Example], ranker: Ranker | None, rng: np.random.Generator) -> tuple[Array, Array, Array]:
-    """Shuffled rows. Most candidates are plainly wrong, so few of those are kept, and weighted up to stand for the rest."""
+    """Shuffled rows. Of the many plainly wrong candidates a few are kept, weighted to stand for the rest."""
     tables, shared, picked, weights = [], [], [], []
     for example in examples:
         table = example.table.astype(np.float32)

@@ -12,7 +12,7 @@ from tagsuggest.engine.packing import unpack
 from tagsuggest.errors import NotTrained
 
 # BLAS hands larger products to threads, and waking those costs more than the whole suggestion.
-_ROWS_AT_ONCE = 16
+_ROWS_AT_ONCE = 12
 
 
 class Ranker:
@@ -58,4 +58,4 @@ def probabilities(candidates: Candidates) -> Array:
     with suppress(NotTrained):
         tuned = Ranker(candidates.view.model(candidates.ranker_name))
         ranker = tuned if tuned.origin == ranker.origin else ranker
-    return ranker.probabilities(candidates.features())
+    return ranker.probabilities(candidates.features(ranker.arrays))

@@ -22,7 +22,7 @@ def explain(candidates: Candidates, column: int) -> str:
     source = source or sources[0]
     is_own = source is candidates.own and not candidates.is_team
     if strength < 0.04 or strength < source.uses.item(column) / source.index.size:
-        return _in_general(source, column, is_own, wording)
+        return how_often(int(source.uses.item(column)), is_own, wording)
     return _with_term(candidates, source, row, column, is_own, wording)
 
 
@@ -53,8 +53,7 @@ def _spelled_out(candidates: Candidates, phrase: tuple[str, ...], wording: Trans
     return wording.gettext("The text mentions “%(words)s”") % quoted
 
 
-def _in_general(source: Evidence, column: int, is_own: bool, wording: Translations) -> str:
-    count = int(source.uses.item(column))
+def how_often(count: int, is_own: bool, wording: Translations) -> str:
     if is_own:
         message = wording.ngettext("You used it on %(count)s post", "You used it on %(count)s posts", count)
     else:

@@ -1,52 +1,102 @@
 """Tuning a shipped ranker on one site's posts."""
 
 import random
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.svm import LinearSVC
+
+from tagsuggest.engine.arrays import Arrays, sorted_map
+from tagsuggest.engine.default.classifier import WEIGHT_STEP, classifier_terms
 from tagsuggest.engine.default.examples import Example, example, f1_score, query_for, replay
 from tagsuggest.engine.default.fitting import fit
 from tagsuggest.engine.default.ranker import Ranker
 from tagsuggest.engine.document import Entry
+from tagsuggest.engine.keys import tag_id
+from tagsuggest.engine.page import read_page
 from tagsuggest.engine.semantic.encoder import Encoder
 
-FEWEST_POSTS = 300
-MOST_EXAMPLES = 12_000
-MOST_TESTED = 1000
-# The examples are the newest posts, and posts older than these hardly change what they see.
-MOST_REPLAYED = 150_000
+FEWEST_POSTS, MOST_POSTS = 300, 120_000
+MOST_EXAMPLES, MOST_TESTED = 12_000, 1000
+FEWEST_CLASSIFIED = 8000
+CLASSIFIED_TAGS, CLASSIFIER_TERMS = 128, 100_000
 
 
 class Trial(NamedTuple):
-    ranker: Ranker
-    score: float
-    rival_score: float
+    """`winner` is None where nothing beats the shipped ranker."""
+
+    winner: Ranker | None
+    tuned_score: float
+    serving_score: float
     tested: int
 
 
 def tune(
     entries: Sequence[Entry],
     shipped: Ranker,
-    rival: Ranker,
+    serving: Ranker | None = None,
     encoder: Encoder | None = None,
     *,
     seed: int = 0,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Trial:
-    """Learn from a replay of the entries, and compare F1@5 with the rival's on the newest, which are not learned from."""
-    entries = entries[-MOST_REPLAYED:]
+    """Learn from a replay, and compare F1@5 with the serving ranker's on the newest entries, which are held out."""
+    entries = entries[-MOST_POSTS:]
     first_tested = len(entries) - min(MOST_TESTED, len(entries) // 6)
     asked = range(max(0, first_tested - MOST_EXAMPLES), len(entries))
+    # The net must learn how far to trust the classifiers on posts that they have not seen.
+    classifiers = train_classifiers(entries[: asked.start], lambda: progress(0, len(asked)))
     rng = random.Random(seed)
     learned: list[Example] = []
     tested: list[Example] = []
     for at, (entry, view) in zip(asked, replay(entries, asked, encoder), strict=True):
-        if found := example(entry, query_for(entry, rng if at < first_tested else None), view):
+        if found := example(entry, query_for(entry, rng if at < first_tested else None), view, classifiers):
             (learned if at < first_tested else tested).append(found)
         progress(at - asked.start, len(asked))
-    if not any(example.picked.any() for example in learned):
-        return Trial(shipped, 0, f1_score(rival, tested), len(tested))
-    tuned = fit(
-        learned, start=shipped, epochs=4, rate=1e-3, seed=seed, progress=lambda *_: progress(len(asked), len(asked))
+
+    def still_working(*_: int) -> None:
+        progress(len(asked) - 1, len(asked))
+
+    can_learn = any(found.picked.any() for found in learned)
+    tuned = (
+        fit(learned, start=shipped, epochs=5, rate=1e-3, seed=seed, progress=still_working) if can_learn else shipped
     )
-    return Trial(tuned, f1_score(tuned, tested), f1_score(rival, tested), len(tested))
+    tuned_score, serving_score = f1_score(tuned, tested), f1_score(serving or shipped, tested)
+    winner = tuned if tuned_score > serving_score else serving
+    if winner and classifiers:
+        winner = Ranker(winner.arrays | train_classifiers(entries, still_working))
+    return Trial(winner, tuned_score, serving_score, len(tested))
+
+
+def train_classifiers(entries: Sequence[Entry], still_working: Callable[[], None]) -> Arrays:
+    """The arrays that `classify` reads, or none for a small site. Row and column 0 stand for the unknown."""
+    if len(entries) < FEWEST_CLASSIFIED:
+        return {}
+    tags_of = [{tag_id(tag) for tag in entry.tags} for entry in entries]
+    uses = Counter(tag for tags in tags_of for tag in sorted(tags))
+    tags = [tag for tag, count in uses.most_common(CLASSIFIED_TAGS) if 20 <= count < len(entries)]
+    posts = [classifier_terms(read_page(entry.url, entry.title, entry.description), entry.owner) for entry in entries]
+    counts = Counter(term for terms in posts for term in terms)
+    terms = [term for term, count in counts.most_common(CLASSIFIER_TERMS) if count > 1]
+    if not tags or not terms:
+        return {}
+    vectorizer = TfidfVectorizer(analyzer=list, vocabulary=terms)
+    table = vectorizer.fit_transform(posts)
+    newer_counts_more = np.linspace(0.2, 1.5, len(entries))
+    weights, biases = np.zeros((len(terms) + 1, len(tags) + 1), np.int8), np.zeros(len(tags) + 1, np.float32)
+    for column, tag in enumerate(tags, 1):
+        svm = LinearSVC(C=0.3, tol=0.3, dual=True, random_state=0)
+        svm.fit(table, np.array([tag in on_post for on_post in tags_of]), newer_counts_more)
+        weights[1:, column] = np.rint(svm.coef_[0] * vectorizer.idf_ / WEIGHT_STEP).clip(-127, 127)
+        biases[column] = svm.intercept_[0]
+        still_working()
+    return {
+        **sorted_map("classifier_terms", np.array(terms)),
+        **sorted_map("classifier_tags", np.array(tags)),
+        "classifier_idf": np.array([0, *vectorizer.idf_], np.float32),
+        "classifier_weights": weights,
+        "classifier_biases": biases,
+    }

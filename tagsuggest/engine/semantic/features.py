@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagsuggest.engine.arrays import Array
+from tagsuggest.engine.arrays import Array, Arrays
 from tagsuggest.engine.default.features import Candidates, indexes_of
 from tagsuggest.engine.semantic.encoder import Encoder, post_text
 from tagsuggest.engine.semantic.meanings import CONTEXT, FEATURES, Likeness, Meanings
@@ -39,8 +39,8 @@ class SemanticCandidates(Candidates):
             query, view, also=[tag for likeness in self._likenesses if likeness for tag in likeness.propose()]
         )
 
-    def features(self) -> tuple[Array, Array]:
-        table, context = super().features()
+    def features(self, classifiers: Arrays) -> tuple[Array, Array]:
+        table, context = super().features(classifiers)
         nothing = np.zeros((len(FEATURES), len(self.ids))), [0.0] * len(CONTEXT)
         (own, own_context), (public, public_context) = (
             likeness.measure(self.ids) if likeness else nothing for likeness in self._likenesses

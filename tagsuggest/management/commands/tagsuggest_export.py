@@ -1,11 +1,10 @@
 from typing import Any
 
-from django.contrib.auth import get_user_model
-from django.core.exceptions import ObjectDoesNotExist
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
 from tagsuggest.formats.writing import WRITERS
+from tagsuggest.management.users import find_user
 from tagsuggest.models.base import DEFAULT_SCOPE
 from tagsuggest.services.exporting import bookmarks, records
 
@@ -21,11 +20,7 @@ class Command(BaseCommand):
     def handle(self, *, user: str | None, format: str, scope: str, verbosity: int, **options: Any) -> None:
         if user is None and format != "jsonl":
             raise CommandError("Only JSON Lines can say whose each bookmark is. Use --user NAME.")
-        model = get_user_model()
-        try:
-            owner = None if user is None else model._default_manager.get(**{model.USERNAME_FIELD: user})
-        except ObjectDoesNotExist:
-            raise CommandError(f"There is no user named {user!r}.") from None
+        owner = None if user is None else find_user(user)
         posts = bookmarks(owner, scope)
         quiet = not verbosity or self.stdout.isatty()
         if hasattr(self.stdout, "reconfigure"):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import count
+from typing import NamedTuple
 
 from tagsuggest.engine.arrays import Arrays
 from tagsuggest.engine.document import Document, Entry, analyse
@@ -11,15 +11,19 @@ from tagsuggest.engine.index import Index
 from tagsuggest.engine.keys import NOBODY, resource_id
 from tagsuggest.engine.text import term
 from tagsuggest.engine.view import View, no_model
-from tagsuggest.evaluation.protocols import Sample
 
 POSTS_READ_ON_A_URL = 200
+
+
+class Sample(NamedTuple):
+    entry: Entry
+    public: bool = True
 
 
 class MemorySite:
     def __init__(self, past: Sequence[Sample], model: Callable[[str], Arrays] = no_model) -> None:
         self._model = model
-        self._numbers = count()
+        self.entries: dict[int, Entry] = {}  # by source
         self._by_owner: dict[int, list[Document]] = defaultdict(list)
         self._by_resource: dict[int, list[Sample]] = defaultdict(list)
         self._own: dict[int, Index] = {}
@@ -45,7 +49,8 @@ class MemorySite:
         return [entry for entry, public in samples if public or entry.owner == owner != NOBODY][-POSTS_READ_ON_A_URL:]
 
     def _store(self, sample: Sample) -> Document:
-        document = analyse(sample.entry, source=term(f"post {next(self._numbers)}"))
+        document = analyse(sample.entry, source=term(f"post {len(self.entries)}"))
+        self.entries[document.source] = sample.entry
         self._by_owner[document.owner].append(document)
         self._by_resource[resource_id(sample.entry.url)].append(sample)
         return document
