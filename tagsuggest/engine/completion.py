@@ -1,4 +1,4 @@
-"""Completing a half-typed tag from the tags in use. It runs on every keystroke, so it asks the indexes but no ranker."""
+"""Completing a half-typed tag. It runs on every keystroke, so it asks the indexes but not the ranker."""
 
 from collections import Counter
 from collections.abc import Iterator
