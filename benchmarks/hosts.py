@@ -59,14 +59,18 @@ def queries_of_a_save(tags: int) -> int:
 
     with CaptureQueriesContext(connection) as queries:
         with transaction.atomic():
-            link = apps.get_model("links", "Link").objects.create(title="Tea", created="2020-01-01T00:00Z")
+            link: Any = (
+                apps.get_app_config("links")
+                .get_model("Link")
+                ._default_manager.create(title="Tea", created="2020-01-01T00:00Z")
+            )
             link.tags.add(*(f"tag {number}" for number in range(tags)))
         committed = next(at for at, query in enumerate(queries.captured_queries, 1) if query["sql"] == "COMMIT")
     return len(queries) - committed
 
 
 def fill(size: int) -> None:
-    link: Any = apps.get_model("links", "Link")
+    link: Any = apps.get_app_config("links").get_model("Link")
     item, tag = link.tags.through, link.tags.through.tag_model()
     records = list(bookmarks(size))
     ids = {name: pk for pk, name in enumerate({name for record in records for name in record.tags}, 1)}

@@ -52,7 +52,7 @@ def load(history: Path, asked: int, folder: Path) -> list[tuple[str, dict[str, A
     (folder / "past.jsonl").write_text("".join(lines[:-asked]), "utf-8")
     call_command("migrate", verbosity=0)
     call_command("tagsuggest_import", str(folder / "past.jsonl"), public=True, stdout=io.StringIO())
-    users, tokens = apps.get_model("auth", "User").objects, apps.get_model("authtoken", "Token").objects
+    users, tokens = (apps.get_model(label).objects for label in ("auth.User", "authtoken.Token"))
     posts = [post for post in map(json.loads, lines[-asked:]) if post["tags"]]
     return [(tokens.get_or_create(user=users.get_or_create(username=p["user"])[0])[0].key, p) for p in posts]
 

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from io import BytesIO
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from django.core.exceptions import RequestDataTooBig
 from rest_framework import exceptions, parsers, status
@@ -12,6 +12,7 @@ from rest_framework.permissions import BasePermission, IsAuthenticated
 from rest_framework.renderers import BaseRenderer, JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.throttling import BaseThrottle
 from rest_framework.views import APIView, exception_handler
 
 from tagsuggest import limits
@@ -62,7 +63,7 @@ class Endpoint(APIView):
     """For signed-in users. Take the scope from `self.scope`, which checks that the caller may use it."""
 
     permission_classes: list[type[BasePermission]] = [IsAuthenticated]
-    throttle_classes = [MinuteThrottle]
+    throttle_classes: list[type[BaseThrottle]] = [MinuteThrottle]
     parser_classes = [ObjectParser]
     renderer_classes: list[type[BaseRenderer]] = [AsciiJSONRenderer]
     content_negotiation_class: Any = FirstRenderer
@@ -81,10 +82,14 @@ class Endpoint(APIView):
         has_session = any(isinstance(authenticator, SessionAuthentication) for authenticator in found)
         return found if has_session else [*found, SessionAuthentication()]
 
+    @property
+    def body(self) -> dict[str, Any]:
+        return cast("dict[str, Any]", self.request.data)  # the parser allows nothing else
+
     @cached_property
     def scope(self) -> str:
         """The `scope` of the body, else of the query string."""
-        named = self.request.data.get("scope")
+        named = self.body.get("scope")
         return self.permitted(self.request.query_params.get("scope", DEFAULT_SCOPE) if named is None else named)
 
     def permitted(self, scope: Any) -> str:
@@ -103,7 +108,7 @@ def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:
         error = exceptions.ParseError({"detail": str(error), "field": error.field})
     elif isinstance(error, exceptions.ValidationError) and isinstance(error.detail, dict):
         field, problems = next(iter(error.detail.items()))
-        error = exceptions.ParseError({"detail": f"{field}: {_first_message(problems)}", "field": field})
+        error = exceptions.ParseError({"detail": f"{field}: {_first_message(problems)}", "field": str(field)})
     elif isinstance(error, NotTrained):
         error = Conflict(str(error))
     elif isinstance(error, RequestDataTooBig):

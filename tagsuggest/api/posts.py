@@ -71,7 +71,7 @@ class Posts(_Bookmarks):
         return paged(self, posts, PostOutput)
 
     def post(self, request: Request) -> Response:
-        draft = Draft(request.user.pk, scope=self.scope, **validated(PostInput, request.data))
+        draft = Draft(request.user.pk, scope=self.scope, **validated(PostInput, self.body))
         existed = self.own().filter(source=draft.source).exists()
         return Response(self.save(draft), status.HTTP_200_OK if existed else status.HTTP_201_CREATED)
 
@@ -81,7 +81,7 @@ class OnePost(_Bookmarks):
         return Response(PostOutput(self.find(pk)).data)
 
     def patch(self, request: Request, pk: int) -> Response:
-        post, changes = self.find(pk), validated(PostInput, request.data, partial=True)
+        post, changes = self.find(pk), validated(PostInput, self.body, partial=True)
         if "tags" in changes:
             changes["unconfirmed"] = ()
         draft = replace(Draft.of(post), **changes)

@@ -28,6 +28,6 @@ class PreviewPage(Endpoint):
             raise NotFound("This site does not fetch pages. Its FETCH_PAGES setting turns that on.")
         self.permitted(DEFAULT_SCOPE)
         try:
-            return Response(asdict(fetch_preview(clean_url(request.data.get("url")).strip())))
+            return Response(asdict(fetch_preview(clean_url(self.body.get("url")).strip())))
         except FetchFailed as error:
             raise InvalidInput(str(error), "url") from error

@@ -29,7 +29,7 @@ _JSON_NAMES = {str: "a string", list: "a list of strings", int: "a whole number"
 
 class Suggest(Endpoint):
     def post(self, request: Request) -> Response:
-        return Response(self.answer(request.data))
+        return Response(self.answer(self.body))
 
     def answer(self, asked: dict[str, Any]) -> dict[str, Any]:
         arguments = _context(self, asked) | _typed(asked, _RANKING)
@@ -38,7 +38,7 @@ class Suggest(Endpoint):
 
 class SuggestBatch(Suggest):
     def post(self, request: Request) -> Response:
-        items = request.data.get("items")
+        items = self.body.get("items")
         if not (isinstance(items, list) and len(items) <= limits.BATCH and all(type(item) is dict for item in items)):
             raise InvalidInput(f"items must be a list of at most {limits.BATCH} objects.", "items")
         throttle = MinuteThrottle()
@@ -57,10 +57,10 @@ class SuggestBatch(Suggest):
 
 class Complete(Endpoint):
     def post(self, request: Request) -> Response:
-        typed = request.data.get("typed")
+        typed = self.body.get("typed")
         if not isinstance(typed, str):
             raise InvalidInput("typed is required: the part of a tag typed so far, as a string.", "typed")
-        return Response(_listed(tagsuggest.complete(request.user, typed, **_context(self, request.data))))
+        return Response(_listed(tagsuggest.complete(request.user, typed, **_context(self, self.body))))
 
 
 def _context(view: Endpoint, asked: dict[str, Any]) -> dict[str, Any]:

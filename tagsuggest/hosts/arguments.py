@@ -90,7 +90,7 @@ def _reader(model: type[models.Model], argument: str, value: Any) -> Reader:
 def _path(model: type[models.Model], argument: str, dotted: str) -> Path:
     names = tuple(dotted.split("."))
     current: Any = model
-    joins = []
+    joins: list[str] = []
     for position, name in enumerate(names, 1):
         if not hasattr(current, name):
             fields = [field.name for field in current._meta.get_fields() if hasattr(current, field.name)]

@@ -109,18 +109,17 @@ def _without_user(drafts: Mapping[str, Draft]) -> list[str]:
 def _stored(object_ids: list[str]) -> dict[str, list[Draft]]:
     """Each object's posts: one, unless it is between two scopes."""
     posts = Post.objects.using(database()).filter(object_id__in=object_ids)
-    rows = list(
-        posts.values_list("pk", "owner", "url", "title", "description", "public", "created", "scope", "object_id")
-    )
+    columns = ("pk", "owner", "url", "title", "description", "public", "created", "scope", "object_id")
+    rows: list[Any] = list(posts.values_list(*columns))
     tags: dict[int, list[tuple[str, bool]]] = {row[0]: [] for row in rows}
     if rows:
         links = PostTag.objects.using(database()).filter(post__in=tags)
         for post, spelling, chosen in links.values_list("post", "spelling", "chosen"):
             tags[post].append((spelling, chosen))
     found: dict[str, list[Draft]] = {}
-    for post, owner, url, title, description, *rest in rows:
+    for post, owner, url, title, description, public, created, scope, object_id in rows:
         spellings, unconfirmed = [tag for tag, _ in tags[post]], [tag for tag, chosen in tags[post] if not chosen]
-        draft = Draft(owner, url, title, description, spellings, *rest, notes="", hidden=[], unconfirmed=unconfirmed)
+        draft = Draft(owner, url, title, description, spellings, public, created, scope, object_id, "", [], unconfirmed)
         found.setdefault(draft.object_id, []).append(draft)
     return found
 

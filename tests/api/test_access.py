@@ -26,7 +26,7 @@ def test_every_endpoint_needs_a_signed_in_user(db, path):
 
 @pytest.mark.parametrize("path", [path for path in PATHS if "1" not in path and "openapi" not in path])
 def test_every_endpoint_asks_the_site_about_the_scope(client_of, admin_user, settings, path):
-    settings.TAGSUGGEST = {"SCOPE_ACCESS": f"{__name__}.only_the_lab"}
+    settings.TAGSUGGEST = {"SCOPE_ACCESS": f"{__name__}.only_the_lab", "FETCH_PAGES": True}
     body = {"typed": "a", "items": [], "url": "id:1", "tag": "a", "shown": 1, "picked": 0}
     client = client_of(admin_user)
     assert {client.get(path).status_code, client.post(path, body).status_code} - {405} == {403}

@@ -23,6 +23,7 @@ WAGTAIL_SITE_NAME = "News"
 WAGTAILADMIN_BASE_URL = "http://localhost"
 WAGTAIL_GRAVATAR_PROVIDER_URL = None
 WAGTAIL_ENABLE_UPDATE_CHECK = False
+WAGTAIL_AUTOSAVE_INTERVAL = 0  # it would race with a test that submits within a second
 # The default backend needs tables that only its migrations make, and these tests run none.
 WAGTAILSEARCH_BACKENDS = {"default": {"BACKEND": "wagtail.search.backends.database.fallback", "AUTO_UPDATE": False}}
 
