@@ -25,6 +25,9 @@ class Admin(admin.ModelAdmin):  # type: ignore[type-arg]
     list_per_page = 50
     ordering = ["-pk"]
 
+    class Media:
+        css = {"all": ["tagsuggest/admin.css"]}
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).using(database())
 

@@ -1,15 +1,18 @@
 """Posts, tags and resources. What is private shows only to staff with the view permission on posts."""
 
+from datetime import date
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.widgets import AdminTextareaWidget
 from django.contrib.auth import get_user_model
-from django.db.models import Exists, F, Func, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, Func, OuterRef, Q, QuerySet, Subquery, TextField
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.http import urlencode
 from django.utils.text import Truncator
+from django.utils.timezone import get_current_timezone
 
 from tagsuggest.admin.base import Admin, ReadOnlyAdmin, sees_private_posts
 from tagsuggest.engine.keys import resource_id, tag_id, tag_key, url_key
@@ -17,12 +20,12 @@ from tagsuggest.models import Post, PostTag, Resource, Tag
 
 
 class PostAdmin(Admin):
-    list_display = ["name", "owner", "shown_tags", "public", "scope", "created"]
+    list_display = ["name", "owner", "shown_tags", "public", "saved"]
     list_filter = ["public", "scope"]
     list_select_related = ["owner"]
     sortable_by = ()  # no index would serve another order
     search_fields = ["title"]
-    search_help_text = "Search by tag:name, user:name or url:address. Anything else is looked for in titles."
+    formfield_overrides = {TextField: {"widget": AdminTextareaWidget({"rows": 3})}}
     readonly_fields = ["url", "owner", "shown_tags", "hidden_tags", "notes", "scope", "object_id", "created"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Post]:
@@ -72,6 +75,9 @@ class PostAdmin(Admin):
     @admin.display(description="tags")
     def shown_tags(self, post: Post) -> str:
         return ", ".join(link.spelling for link in post.links.all() if not link.hidden)
+
+    def saved(self, post: Post) -> date | None:
+        return post.created.astimezone(get_current_timezone()).date() if post.is_dated else None
 
     def hidden_tags(self, post: Post) -> str:
         return ", ".join(link.spelling for link in post.links.all() if link.hidden)

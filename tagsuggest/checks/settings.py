@@ -100,11 +100,11 @@ def _access_function() -> Iterator[CheckMessage]:
 def _extras() -> Iterator[CheckMessage]:
     for name, is_on, extra, modules in (
         ("RUNNER", config().RUNNER == "celery", "celery", ["celery"]),
-        ("ENCODER", config().ENCODER, "semantic", ["onnxruntime", "tokenizers"]),
+        ("ENCODER", config().ENCODER, "semantic", ["onnxruntime", "tokenizers", "usearch"]),
     ):
         if is_on and (missing := [module for module in modules if not find_spec(module)]):
             yield Warning(
-                f"TAGSUGGEST[{name!r}] needs {' and '.join(missing)}, which this environment lacks.",
+                f"TAGSUGGEST[{name!r}] needs {', '.join(missing)}, which this environment lacks.",
                 hint=f"Install django-tagsuggest with its {extra} extra.",
                 id="tagsuggest.W004",
             )

@@ -91,7 +91,8 @@ def _models(scope: str) -> Iterator[Finding]:
         return
     yield Finding("note", f"Version {version.number} serves, from run {version.info.get('run')}.")
     for name, stage in version.info.get("stages", {}).items():
-        if stage["note"] and name in STAGES and STAGES[name].reusable:
+        explains_something = stage["info"] or name not in parts
+        if stage["note"] and explains_something and name in STAGES and STAGES[name].reusable:
             yield Finding("note", f"{name}: {stage['note']}")
 
 

@@ -55,7 +55,7 @@ def everything_seen_by(user, moderator):
         response = client.post(path, data, "application/json") if method == "POST" else client.get(path, data)
         assert response.status_code in (200, 409), (path, response.status_code)
         # Row ids and CSRF tokens differ between any two sites.
-        text = re.sub(r'/\d+/|value="\w{64}"|"\d+"|="\w{64}"', "", response.text)
+        text = re.sub(r'/\d+/|bookmark-\d+|value="\w{64}"|"\d+"|="\w{64}"', "", response.text)
         seen[path, str(data)] = text
 
     for page in PAGES:
