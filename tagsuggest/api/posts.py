@@ -14,12 +14,12 @@ from rest_framework.response import Response
 from tagsuggest import limits
 from tagsuggest.api.base import Conflict, Endpoint
 from tagsuggest.api.serializing import paged, validated
-from tagsuggest.engine.keys import tag_id
+from tagsuggest.engine.keys import bookmark_source, tag_id
 from tagsuggest.hosts import registry
 from tagsuggest.models import Post
 from tagsuggest.models.base import DEFAULT_SCOPE, database
 from tagsuggest.services.bookmarks import save_edit
-from tagsuggest.services.posts import Draft, bookmark_source, delete_sources, save_drafts
+from tagsuggest.services.posts import Draft, delete_sources, save_drafts
 
 _Text = partial(serializers.CharField, required=False, allow_blank=True, trim_whitespace=False)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 RULES_VERSION = 1
 NOBODY = 0
 
-# Zero-width spaces, soft hyphens, direction marks and emoji presentation selectors. The joiners carry meaning, and stay.
+# Zero-width spaces, soft hyphens, direction marks and emoji presentation selectors. Joiners carry meaning, and stay.
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufe0e\ufe0f\ufeff]")
 _WEB_ADDRESS = re.compile(
     r"(?:https?://(?P<login>[^/?#]*@)?|(?=[\w-]+(?:\.[\w-]+)+(?:[/?#]|$)))"
@@ -93,3 +93,11 @@ def resource_id(url: str) -> int:
 @lru_cache(maxsize=1024)
 def owner_id(pk: object) -> int:
     return NOBODY if pk is None else hash_key("owner", str(pk))
+
+
+def bookmark_source(scope: str, owner: object, url: str) -> int:
+    return hash_key("bookmark", scope, str(owner), url_key(url))
+
+
+def object_source(scope: str, object_id: str) -> int:
+    return hash_key("object", scope, object_id)

@@ -36,7 +36,7 @@ def allowed(ranked: Iterator[Suggestion], query: Query, view: View) -> Iterator[
     for suggestion in ranked:
         tag = tag_id(suggestion.tag)
         if tag in view.aliases:
-            reason = view.translations.gettext("You merged “%(tag)s” into it") % {"tag": suggestion.tag}
+            reason = view.translations.gettext("It replaces “%(tag)s”") % {"tag": suggestion.tag}
             spelling = view.aliases[tag]
             tag = tag_id(spelling)
             known = view.spelling(tag)

@@ -2,6 +2,7 @@
 
 import re
 import threading
+import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -35,6 +36,8 @@ _RUN = regex.compile(
     regex.VERBOSE | regex.VERSION1,
 )
 _STARTS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
+# A change of script, or a space, bounds these. Longer runs, Hiragana and Thai are clauses or particles.
+_UNSPACED_WORD = regex.compile(r"\p{Han}{2,4}|[\p{Katakana}ー]{2,8}|\p{Hangul}{2,8}")
 _SEPARATORS = re.compile(r"(?<=\D)[\s_.'’/-]+(?=.)|(?<=\d)[\s_.'’/-]+(?=\D)")
 _INFLECTION = re.compile(r"(?<=...)(?:(?<=(.))\1)?(?:ings?|ies|ie|es|e|y|s)?$")
 _local = threading.local()
@@ -58,6 +61,16 @@ def words(text: str) -> list[str]:
     for run in found:
         split += [run[at : at + 2] for at in range(len(run) - 1)] if len(run) > 2 and is_unspaced(run) else [run]
     return split
+
+
+def written_forms(text: str) -> dict[str, str]:
+    """For each of `words` that folding or splitting changed, the word that a reader sees, or "" if there is none."""
+    forms: dict[str, str] = {}
+    for run in [] if text.isascii() else runs(unicodedata.normalize("NFKC", text)):
+        is_word = not is_unspaced(run) or _UNSPACED_WORD.fullmatch(run)
+        for word in words(run):
+            forms.setdefault(word, run.replace("İ", "i").lower() if is_word else "")
+    return forms
 
 
 def stem(word: str) -> str:

@@ -47,6 +47,7 @@ class View:
     blocked: Collection[int] = ()  # ids of tags never to suggest
     aliases: Mapping[int, str] = field(default_factory=dict)  # ids of merged tags, and what to suggest instead
     new_tags: bool = True
+    guesses: bool = True  # whether to offer tags that nothing ties to the page
     translations: Translations = field(default_factory=gettext.NullTranslations)
     mixing: Mixing = field(default_factory=Mixing)
     semantics: Callable[["View"], "Semantics | None"] = lambda view: None

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from tagsuggest.engine.keys import object_source
 from tagsuggest.hosts import registry
 from tagsuggest.models import Post
 from tagsuggest.models.base import DEFAULT_SCOPE, database
-from tagsuggest.services.posts import object_source
 
 
 def edited_source(user: Any, scope: str, pk: str, model: str | None = None) -> int | None:

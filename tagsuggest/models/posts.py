@@ -1,5 +1,6 @@
 """Posts and their tags. `services.posts` is the quick way to write them; writes through the ORM are logged too."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from itertools import islice
 from typing import Any, Self
@@ -11,8 +12,8 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from tagsuggest import limits
-from tagsuggest.engine.keys import owner_id
-from tagsuggest.models.base import PrimaryQuerySet, ScopeField, database
+from tagsuggest.engine.keys import bookmark_source, object_source, owner_id, resource_id, url_key
+from tagsuggest.models.base import PrimaryQuerySet, ScopeField, database, insert_rows
 from tagsuggest.models.changes import log_changes
 
 # The date of a post that came without one. It sorts first on every database, and never counts as recent.
@@ -50,8 +51,14 @@ class PostQuerySet(PrimaryQuerySet["Post"]):
             if values.keys() & {"owner", "owner_id", "scope", "source"}:
                 mark_changed(ids)
             count = super().update(**values)
-            mark_changed(ids)
+            mark_changed(ids, keep_digests=values.keys() <= {"public", "notes", "modified"})
         return count
+
+    def bulk_create(self, objs: Iterable["Post"], *args: Any, **kwargs: Any) -> list["Post"]:
+        posts = [post.identified() for post in objs]
+        with transaction.atomic(using=database()):
+            log_changes((post.scope, post.source, owner_id(post.owner_id)) for post in posts)
+            return super().bulk_create(posts, *args, **kwargs)
 
 
 class Post(models.Model):
@@ -94,6 +101,18 @@ class Post(models.Model):
     def is_dated(self) -> bool:
         return self.created.timestamp() != 0
 
+    def identified(self) -> Self:
+        """With the source and resource that follow from the other fields, and without a digest."""
+        if self.object_id:
+            self.source = object_source(self.scope, self.object_id)
+        else:
+            self.source = bookmark_source(self.scope, self.owner_id, self.url)
+        resource = resource_id(self.url) if self.url.strip() else None
+        if resource and resource != self.resource_id:
+            insert_rows(Resource, ("id", "key"), [(resource, url_key(self.url))], ignore_conflicts=True)
+        self.resource_id, self.digest = resource, b""
+        return self
+
 
 class PostTagQuerySet(PrimaryQuerySet["PostTag"]):
     def update(self, **values: Any) -> int:
@@ -102,6 +121,12 @@ class PostTagQuerySet(PrimaryQuerySet["PostTag"]):
             count = super().update(**values)
             mark_changed(ids)
         return count
+
+    def bulk_create(self, objs: Iterable["PostTag"], *args: Any, **kwargs: Any) -> list["PostTag"]:
+        with transaction.atomic(using=database()):
+            links = super().bulk_create(objs, *args, **kwargs)
+            mark_changed([link.post_id for link in links])
+        return links
 
 
 class PostTag(models.Model):
@@ -122,22 +147,28 @@ class PostTag(models.Model):
         return self.spelling
 
 
-def mark_changed(post_ids: list[int]) -> None:
-    """Log posts that were written behind the service's back, and clear their digests."""
+def mark_changed(post_ids: list[int], *, keep_digests: bool = False) -> None:
+    """Log posts that were written behind the service's back, and bring their derived fields in line."""
     remaining = iter(set(post_ids))
     while chunk := list(islice(remaining, 500)):
         posts = Post._base_manager.using(database()).filter(pk__in=chunk)
         with transaction.atomic(using=database(), savepoint=False):
-            posts.update(digest=b"")
-            rows = posts.values_list("scope", "source", "owner")
-            log_changes((scope, source, owner_id(owner)) for scope, source, owner in rows)
+            if not keep_digests:
+                posts.update(digest=b"")
+            changed = set()
+            for post in posts.only("scope", "source", "owner", "object_id", "url", "resource"):
+                source, resource = post.source, post.resource_id
+                if (post.identified().source, post.resource_id) != (source, resource):
+                    posts.filter(pk=post.pk).update(source=post.source, resource=post.resource_id)
+                changed |= {(post.scope, either, owner_id(post.owner_id)) for either in (source, post.source)}
+            log_changes(changed)
 
 
 @receiver([pre_save, post_save], sender=Post)
 def _post_saved(instance: Post, **kwargs: Any) -> None:
     # Before the save too, so that a former owner or scope hears of it.
+    instance.identified()
     if instance.pk is not None:
-        instance.digest = b""
         mark_changed([instance.pk])
 
 

@@ -8,10 +8,10 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from tagsuggest.engine.keys import tag_id
+from tagsuggest.engine.keys import bookmark_source, tag_id
 from tagsuggest.models import Post, PostTag
 from tagsuggest.models.base import DEFAULT_SCOPE, database
-from tagsuggest.services.posts import Draft, bookmark_source, delete_sources, save_drafts
+from tagsuggest.services.posts import Draft, delete_sources, save_drafts
 
 
 def bookmarks_of(user: Any) -> QuerySet[Post]:

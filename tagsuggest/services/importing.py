@@ -10,6 +10,7 @@ from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, router, transaction
 
+from tagsuggest.engine.keys import bookmark_source
 from tagsuggest.errors import InvalidInput
 from tagsuggest.formats.reading import read
 from tagsuggest.formats.records import Options, Record, Report, Tally, quote
@@ -17,7 +18,7 @@ from tagsuggest.models import UNDATED, Post
 from tagsuggest.models.base import DEFAULT_SCOPE, database
 from tagsuggest.services.cleaning import clean_scope
 from tagsuggest.services.import_rules import combine, merge, out_of_sight
-from tagsuggest.services.posts import Draft, bookmark_source, chunked, save_drafts
+from tagsuggest.services.posts import Draft, chunked, save_drafts
 
 # Posts to a transaction: few enough that other writers wait about a second at most.
 BATCH = 4000

@@ -4,7 +4,7 @@ import logging
 import os
 import threading
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -21,7 +21,7 @@ from tagsuggest.engine.view import View, no_model
 from tagsuggest.errors import BrokenModel, TagsuggestError
 from tagsuggest.models import TagRule
 from tagsuggest.models.base import database
-from tagsuggest.models.changes import PUBLISHED, RULES
+from tagsuggest.models.changes import LONG_LOG, PUBLISHED, RULES
 from tagsuggest.services import reading
 from tagsuggest.services.access import policy
 from tagsuggest.services.cleaning import clean_scope, user_pk
@@ -119,8 +119,7 @@ class LiveScope:
         if self._public is None:
             # A version published since the log was read does no harm: the next read finds it, and starts again.
             self._public = self._published_index()
-        # Past some number of additions, building is quicker than adding.
-        if self._public is None or sum(bool(change.public) for change in touched) > 3000 + self._public.size // 20:
+        if self._public is None or _quicker_to_build(self._public, touched, lambda change: change.public):
             self._public = Index.build(reading.public_documents(self.scope))
             self._own.clear()
             touched = [change for change in touched if change.source == RULES]
@@ -141,14 +140,19 @@ class LiveScope:
         latest = {change.source: change for change in touched if change.source not in (PUBLISHED, RULES)}
         if any(change.source == RULES for change in touched):
             self._rules, self._rule_owners = {}, None
-        for source, owner in {(change.source, change.owner) for change in touched if change.source in latest}:
-            if owner in self._own:
-                self._own[owner].remove(source)
+        for owner in self._own.keys() & {change.owner for change in touched}:
+            theirs = [change for change in touched if change.owner == owner and change.source in latest]
+            if _quicker_to_build(self._own[owner], theirs, lambda change: True):
+                del self._own[owner]
+            else:
+                for change in theirs:
+                    self._own[owner].remove(change.source)
         for source in latest:
             public.remove(source)
-        stored = [(source, change.digest) for source, change in latest.items() if change.digest is not None]
+        wanted = {change.source for change in touched if change.public or change.owner in self._own} & latest.keys()
+        stored = [(source, latest[source].digest) for source in wanted if latest[source].digest is not None]
         for document in sorted(reading.documents(stored)):
-            if document.owner in self._own:
+            if document.owner in self._own and not self._own[document.owner].count(document.source):
                 self._own[document.owner].add(document)
             if latest[document.source].public and (shared := document.shared()).tags:
                 public.add(shared)
@@ -182,6 +186,12 @@ class LiveScope:
                         found.blocked.add(tag_id(spelling))
             self._rules[owner] = found
         return self._rules[owner]
+
+
+def _quicker_to_build(index: Index, touched: list[Touched], belongs: Callable[[Touched], bool]) -> bool:
+    """Whether so many of an index's posts come or go that building it again takes less time."""
+    many = LONG_LOG + index.size // 20
+    return len(touched) > many and sum(belongs(change) or index.count(change.source) for change in touched) > many
 
 
 @lru_cache(maxsize=CACHED_SCOPES)

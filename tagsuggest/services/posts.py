@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from django.db import connections, transaction
 from django.utils import timezone
 
-from tagsuggest.engine.keys import hash_key, owner_id, resource_id, tag_id, tag_key, url_key
+from tagsuggest.engine.keys import bookmark_source, object_source, owner_id, resource_id, tag_id, tag_key, url_key
 from tagsuggest.errors import InvalidInput
 from tagsuggest.models import Post, PostTag, Resource, Tag
 from tagsuggest.models.base import DEFAULT_SCOPE, database, insert_rows
@@ -83,14 +83,6 @@ class Draft:
         return analyse(entry, self.source, _ids(self.hidden)).pack()
 
 
-def bookmark_source(scope: str, owner: Any, url: str) -> int:
-    return hash_key("bookmark", scope, str(owner), url_key(url))
-
-
-def object_source(scope: str, object_id: str) -> int:
-    return hash_key("object", scope, object_id)
-
-
 def save_post(
     user: Any,
     url: str,
@@ -102,7 +94,7 @@ def save_post(
     created: datetime | None = None,
     scope: str = DEFAULT_SCOPE,
 ) -> None:
-    """Save the user's post for this URL, replacing any earlier one. Its date, notes and hidden tags stay as they are."""
+    """Save the user's post for this URL, replacing any earlier one. Its date, notes and hidden tags are kept."""
     save_drafts([Draft(user_pk(user), url, title, description, clean_tags(tags), public, created, scope)])
 
 
@@ -114,6 +106,8 @@ def delete_post(user: Any, url: str, *, scope: str = DEFAULT_SCOPE) -> bool:
 def delete_sources(sources: Iterable[int]) -> int:
     posts = Post.objects.using(database()).only("scope", "source", "owner")
     with transaction.atomic(using=database()):
+        # A write comes first, since by default SQLite fails a transaction that has read when another is writing.
+        Post._base_manager.using(database()).filter(source=0).update(digest=b"")
         deleted = [posts.filter(source__in=chunk).delete()[1] for chunk in chunked(sources)]
     return sum(counts.get(Post._meta.label, 0) for counts in deleted)
 

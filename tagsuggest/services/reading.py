@@ -6,11 +6,11 @@ from typing import Any
 from django.db import connections
 from django.db.models import QuerySet
 
-from tagsuggest.engine.document import Document, Entry, unpack
-from tagsuggest.engine.keys import owner_id, resource_id
+from tagsuggest.engine.document import Document, Entry, analyse, unpack
+from tagsuggest.engine.keys import owner_id, resource_id, tag_id
 from tagsuggest.models import Post, PostTag
 from tagsuggest.models.base import database
-from tagsuggest.services.posts import Draft, chunked
+from tagsuggest.services.posts import chunked
 
 POSTS_READ_ON_A_URL = 200
 
@@ -25,7 +25,15 @@ def documents(rows: Iterable[tuple[int, Any]]) -> Iterator[Document]:
             outdated.append(source)
     for chunk in chunked(outdated):
         for post in Post.objects.using(database()).filter(source__in=chunk).prefetch_related("links"):
-            yield from documents([(post.source, Draft.of(post).digest())])
+            yield document_of(post)
+
+
+def document_of(post: Post) -> Document:
+    """From the row and its prefetched links, whatever wrote them."""
+    links = post.links.all()
+    chosen = [link.spelling for link in links if link.chosen and link.spelling.strip()]
+    entry = Entry(owner_id(post.owner_id), post.url, post.title, post.description, chosen, post.created.timestamp())
+    return analyse(entry, post.source, {tag_id(link.spelling) for link in links if link.hidden})
 
 
 def public_documents(scope: str) -> Iterator[Document]:

@@ -35,6 +35,7 @@ def suggest(
     """Tags for a page, best first. `tags` are those already chosen; `editing` is the `source` of a post to ignore."""
     query, limit = make_query(url, title, description, tags, now), clean_limit(limit)
     method = method or config().METHOD
+    guesses = min_score is not None or not config().MIN_SCORE
     if min_score is None:
         # Only the default method's scores are probabilities, which a threshold can judge.
         min_score = config().MIN_SCORE if method == "default" else 0
@@ -42,6 +43,7 @@ def suggest(
         raise InvalidInput(f"min_score must be a number from 0 to 1, not {min_score!r}.", "min_score")
     diversifier = diversify or config().DIVERSIFY
     with open_view(user, scope, leaving_out=editing) as view:
+        view.guesses = guesses
         return recommend(query, view, method=method, diversifier=diversifier, limit=limit, min_score=min_score)
 
 

@@ -11,7 +11,8 @@ from tagsuggest.models import Post, PostTag, Resource, Tag
 from tagsuggest.models.base import database, insert_rows
 from tagsuggest.models.changes import index_follows
 from tagsuggest.services.parts import clear_cache, delete_unused_parts
-from tagsuggest.services.posts import Draft, chunked
+from tagsuggest.services.posts import chunked
+from tagsuggest.services.reading import document_of
 from tagsuggest.services.snapshots import serving
 from tagsuggest.training.job import Job, Result
 
@@ -50,7 +51,7 @@ def _rewrite_digests(job: Job) -> int:
     for number, chunk in enumerate(chunked(ids, 100)):
         with transaction.atomic(using=database()):
             for post in posts.filter(pk__in=chunk).order_by("source").select_for_update().prefetch_related("links"):
-                posts.filter(pk=post.pk).update(digest=Draft.of(post).digest())
+                posts.filter(pk=post.pk).update(digest=document_of(post).pack())
         job.progress(number * 100, len(ids))
     return len(ids)
 

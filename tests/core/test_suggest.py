@@ -1,5 +1,6 @@
 import io
 import json
+import random
 import re
 from datetime import UTC, datetime, timedelta
 
@@ -9,8 +10,9 @@ from django.core.management import CommandError, call_command
 from django.db import transaction
 
 import tagsuggest
-from tagsuggest.models import UNDATED, Post, PostTag
-from tagsuggest.services.posts import Draft, bookmark_source, save_drafts
+from tagsuggest.engine.keys import bookmark_source, tag_id
+from tagsuggest.models import UNDATED, Post, PostTag, Tag
+from tagsuggest.services.posts import Draft, save_drafts
 from tagsuggest.services.snapshots import publish_index
 
 START = datetime(2024, 1, 1, tzinfo=UTC)
@@ -249,3 +251,105 @@ def test_publishing_loses_no_ownerless_post(ann):
     save_drafts([Draft(None, title="Rye bread", tags=["baking"], public=True, object_id="1", scope="blog")])
     publish_index("blog")
     assert offered(ann, title="Rye bread", scope="blog", min_score=0)[0] == "baking"
+
+
+@pytest.mark.parametrize(
+    ("title", "new"),
+    [
+        ("Learn .NET today", {"learn", ".net", "today"}),
+        ("C++ tutorial", {"c++", "tutorial"}),
+        ("Straße λόγος", {"straße", "λόγος", "straßeλόγος"}),
+        ("機械学習とプログラミング入門", {"機械学習", "プログラミング", "入門"}),
+        ("요리 프로그래밍", {"요리", "프로그래밍"}),
+        ("วิธีทำอาหาร", set()),
+    ],
+)
+def test_new_tags_are_whole_words_as_written(ann, title, new):
+    tagsuggest.save_post(ann, "id:1", title="Machine Learning intro", tags=["machinelearning"])
+    assert {found.tag for found in tagsuggest.suggest(ann, title=title, min_score=0, limit=20) if found.is_new} == new
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_text_gets_an_answer(ann, seed):
+    rng = random.Random(seed)
+    pieces = [
+        *[
+            "C++",
+            "c#",
+            ".NET",
+            "a.b",
+            "it",
+            "IT",
+            "ß",
+            "İ",
+            "ǅ",
+            "ﬁ",
+            "２",
+            "½",
+            "料理",
+            "の",
+            "ｶﾞ",
+            "요리",
+            "ไทย",
+            "हिन्दी",
+            "👩\u200d🔬",
+            "🇳🇴",
+            "’s",
+            "-",
+            "_",
+            ".",
+            "!",
+            "x́",
+            "́",
+            "the",
+            "tea",
+            "green",
+        ],
+        " ",
+        " ",
+    ]
+
+    def text(count):
+        return "".join(rng.choice(pieces) + rng.choice(["", " "]) for _ in range(rng.randrange(count)))
+
+    for number in range(60):
+        page = {"url": f"https://{text(3)}.test/{text(3)}", "title": text(6), "description": text(6)}
+        found = tagsuggest.suggest(ann, **page, tags=[text(2)], min_score=0, limit=30)
+        assert all(offer.tag and offer.reason and 0 <= offer.score <= 1 for offer in found)
+        assert all(offer.tag for offer in tagsuggest.complete(ann, text(2), **page))
+        tagsuggest.save_post(ann, **page, tags=[text(3), "-".join(page["title"].split()[:2])], public=number % 2 == 0)
+
+
+def test_a_post_without_text_spoils_nothing(ann):
+    save_drafts([Draft(None, tags=["tea", "green"], public=True, object_id="1")])
+    assert "green" in offered(ann, title="Leaves", tags=["tea"], min_score=0)
+
+
+def test_popular_tags_that_nothing_ties_to_the_page_are_not_shown(ann, bob):
+    fill(ann, public=True)
+    assert set(offered(bob, title="Quantum chromodynamics")) <= {"quantum", "chromodynamics"}
+
+
+def test_an_abbreviation_needs_its_capitals(ann):
+    fill(ann)
+    tagsuggest.save_post(ann, "id:1", tags=["IT"], created=START)
+    assert "IT" in offered(ann, title="Why IT works")
+    assert "IT" not in offered(ann, title="Why it works")
+
+
+def test_a_post_given_to_another_user_is_theirs_alone(ann, bob):
+    tagsuggest.save_post(ann, "id:1", tags=["moved"])
+    assert offered(ann, url="id:1") == ["moved"]
+    Post.objects.update(owner=bob, notes="Bob's", url="id:2")
+    assert (offered(ann, url="id:1", min_score=0), offered(bob, url="id:2")) == ([], ["moved"])
+    tagsuggest.save_post(ann, "id:1")
+    assert Post.objects.get(owner=ann).notes == ""
+    assert tagsuggest.delete_post(bob, "id:2")
+
+
+def test_rows_made_through_the_orm_are_learned(ann):
+    assert offered(ann, title="Tea", min_score=0) == ["tea"]
+    Post.objects.bulk_create([Post(owner=ann, title="Tea")])
+    tag = Tag.objects.create(id=tag_id("drinks"), key="drinks")
+    PostTag.objects.bulk_create([PostTag(post=Post.objects.get(), tag=tag, spelling="drinks")])
+    assert "drinks" in offered(ann, title="Tea")

@@ -3,9 +3,15 @@
 import random
 from datetime import UTC, datetime, timedelta
 
+import numpy as np
 import pytest
 
 import tagsuggest
+from tagsuggest.engine.default import tuning
+from tagsuggest.engine.default.classifier import classify
+from tagsuggest.engine.document import Entry
+from tagsuggest.engine.keys import tag_id
+from tagsuggest.engine.page import read_page
 from tagsuggest.models import Post, Vector
 from tagsuggest.services.posts import Draft, save_drafts
 from tagsuggest.services.snapshots import serving
@@ -106,8 +112,6 @@ def test_vectors_are_stored_once_and_keep_the_privacy_promise(ann, bob, encoder)
 
 
 def test_a_large_set_is_searched_through_a_graph(encoder, monkeypatch):
-    import numpy as np
-
     from tagsuggest.engine.packing import pack, unpack
     from tagsuggest.engine.semantic import vectors
 
@@ -132,3 +136,14 @@ def test_without_a_working_encoder_the_plain_ranker_answers_and_the_status_says_
     tagsuggest.retrain()
     assert tagsuggest.suggest(ann, title="Rye bread", now=START) == plain
     assert any("The encoder does not run" in finding.text for finding in findings("default"))
+
+
+def test_a_large_site_gets_a_classifier_for_each_frequent_tag(monkeypatch):
+    monkeypatch.setattr(tuning, "FEWEST_CLASSIFIED", 50)
+    subjects = {"tea": "Green leaves", "maps": "Old atlas"}
+    entries = [Entry(1, f"id:{at}", subjects[tag], "", [tag], at) for at in range(40) for tag in subjects]
+    arrays = tuning.train_classifiers(entries, lambda: None)
+    tags = np.array([tag_id(tag) for tag in ("tea", "maps", "rare")])
+    (tea, maps, rare), known = classify(arrays, read_page("", "An atlas", ""), 1, tags)
+    assert maps > tea > rare == 0
+    assert known.tolist() == [1, 1, 0]

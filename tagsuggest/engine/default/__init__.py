@@ -8,6 +8,9 @@ from tagsuggest.engine.default.reasons import explain
 from tagsuggest.engine.suggestion import Suggestion
 from tagsuggest.engine.view import Query, View
 
+# A tag that is merely recent or common looks like noise unless it is quite likely.
+SURE_ENOUGH_TO_GUESS = 0.35
+
 
 def rank(query: Query, view: View) -> Iterator[Suggestion]:
     candidates = candidates_for(query, view)
@@ -15,10 +18,12 @@ def rank(query: Query, view: View) -> Iterator[Suggestion]:
         return
     scores = probabilities(candidates)
     for column in (-scores).argsort(kind="stable").tolist():
-        yield suggestion(candidates, column, scores.item(column))
+        score = scores.item(column)
+        if view.guesses or score >= SURE_ENOUGH_TO_GUESS or candidates.is_tied_to_the_page(column):
+            yield _suggestion(candidates, column, score)
 
 
-def suggestion(candidates: Candidates, column: int, score: float) -> Suggestion:
+def _suggestion(candidates: Candidates, column: int, score: float) -> Suggestion:
     tag = candidates.ids.item(column)
     new = candidates.new_tags.get(tag)
     return Suggestion(

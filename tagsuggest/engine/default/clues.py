@@ -1,5 +1,6 @@
 """What a query's own text says, before any index is asked."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,7 +9,18 @@ import numpy as np
 
 from tagsuggest.engine.keys import tag_id
 from tagsuggest.engine.page import Place, read_page
-from tagsuggest.engine.text import OPENING, STOP_WORDS, inside, is_unspaced, runs, stem, term, word_term, words
+from tagsuggest.engine.text import (
+    OPENING,
+    STOP_WORDS,
+    inside,
+    is_unspaced,
+    runs,
+    stem,
+    term,
+    word_term,
+    words,
+    written_forms,
+)
 from tagsuggest.engine.view import Query
 
 PLACES = len(Place._fields)
@@ -17,6 +29,8 @@ _PLACE_WEIGHTS = (1.5, 0.7, 0.7, 0.8)
 _WAYS = 5
 _WAY_WEIGHTS = np.array([1.0, 0.35, 0.45, 0.1, 0.1])
 _PHRASES_IN_DESCRIPTION = 40
+_ABBREVIATIONS = ("it", "us", "who")  # only in capitals do these say what a text is about
+_AFTER_A_DOT = re.compile(r"\w(\.[a-z]+)")  # `ASP.NET` mentions `.net`
 _WORDS_LOOKED_INTO = 16
 _LONGEST_UNSPACED_TAG = 8
 
@@ -40,11 +54,15 @@ class Clues:
         self.terms = [*page.place, *page.words, *self.chosen]
         self.word_rows = slice(PLACES, PLACES + len(self.words))
         self.position = {word: at for at, word in enumerate(page.words)}
+        self._written = written_forms(f"{query.title} {query.description}")
         self.has_text = bool(page.title or page.description)
 
         capitals = [word for word in f"{query.title} {query.description[:600]}".split() if not word.islower()]
         inner = [word for word in capitals if not word.istitle()]
         ways = (page.title, page.url, page.description, words(" ".join(capitals)), words(" ".join(inner)))
+        for name, word in page.words.items():
+            if word in _ABBREVIATIONS and word not in ways[-1]:
+                del self.position[name]
         missing = len(self.words)
         cells = [
             self.position.get(word_term(word), missing) * _WAYS + way for way in range(_WAYS) for word in ways[way]
@@ -60,7 +78,11 @@ class Clues:
         self.names: dict[int, tuple[str, ...]] = {
             term(stem("".join(phrase))): phrase for phrase in self._phrases(query.title, query.description)
         }
-        self.names.update({name: (word,) for name, word in page.words.items()})
+        self.names.update({name: (word,) for name, word in page.words.items() if name in self.position})
+
+    def as_written(self, word: str) -> str:
+        """A folded word in the text's own letters, in lower case. Empty for a piece that is no word."""
+        return self._written.get(word, word)
 
     def loose_signs(self) -> LooseSigns:
         initials = "".join([word[0] for word in self.page.title[:_WORDS_LOOKED_INTO]])
@@ -76,6 +98,7 @@ class Clues:
             yield from pairwise(text)
         yield from zip(self.page.title, self.page.title[1:], self.page.title[2:], strict=False)
         yield from ((word,) for word in self.page.title if word in STOP_WORDS)
+        yield from ((ending,) for ending in _AFTER_A_DOT.findall(title.lower()))
         if not (title.isascii() and description.isascii()):
             for run in filter(is_unspaced, runs(f"{title} {description[:200]}")):
                 for size in range(1, _LONGEST_UNSPACED_TAG + 1):

@@ -72,10 +72,8 @@ class Evidence:
         """By the cosine of tf-idf vectors. A post's norm is taken from its length, so it holds as counts change."""
         weights = self._worth * self._idf
         overlap = np.bincount(self.index.group(slots), weights.take(term_of))
-        # The sliver breaks ties for the newer post.
-        cosine = (
-            overlap * (1 + 1e-9 * np.arange(len(overlap))) / np.sqrt(self.index.lengths.data.take(slots), dtype=float)
-        )
+        norms = np.sqrt(np.maximum(self.index.lengths.data.take(slots), 1), dtype=float)
+        cosine = overlap / norms * (1 + 1e-9 * np.arange(len(overlap)))  # the sliver breaks ties for the newer post
         best = largest(cosine, SIMILAR)
         return slots[best], cosine[best] * (math.sqrt(self.terms) / (weights.sum() + 1e-9))
 

@@ -1,7 +1,6 @@
 """The candidates for a query, and the table of numbers by which the ranker judges them."""
 
 from collections.abc import Sequence
-from itertools import islice, pairwise
 
 import numpy as np
 
@@ -11,20 +10,14 @@ from tagsuggest.engine.default import evidence
 from tagsuggest.engine.default.classifier import classify
 from tagsuggest.engine.default.clues import Clues
 from tagsuggest.engine.default.evidence import Evidence
+from tagsuggest.engine.default.new_tags import new_tags
 from tagsuggest.engine.index import Index, owner_term
-from tagsuggest.engine.keys import NOBODY
-from tagsuggest.engine.text import STOP_WORDS, TAG_PARTS, term, word_term
+from tagsuggest.engine.keys import NOBODY, tag_id
+from tagsuggest.engine.text import TAG_PARTS, term, word_term
 from tagsuggest.engine.view import Query, View
 from tagsuggest.engine.vocabulary import ID, LETTERS, NAME, OPENING, PARTS, USES, form_row
 
 FROM_OWN, FROM_PUBLIC, FROM_ONLY_INDEX = 36, 28, 52
-NEW_WORDS, NEW_PHRASES = 8, 3
-
-# Words that make poor new tags. Unlike stop words they still count as evidence, and still find a tag that exists.
-_FILLER = STOP_WORDS | frozenset(
-    "about after all also any can could did do does get he her here his how it just me more most my no not now off "  # noqa: SIM905
-    "one only out over she should some up us use using very via vs what when where who why without".split()
-)
 
 TEXT_FEATURES = {
     **{"in title": 3, "in URL": 3, "in description": 3, "capitalised": 3, "capital inside": 3, "early": 10},
@@ -57,13 +50,12 @@ class Candidates:
         known = dict.fromkeys([*self._proposals(), *sorted(spelled_out), *also])
         for tag in clues.chosen:
             known.pop(tag, None)
-        new = (
-            [(*form_row(tag), tag) for tag in self._new_tags(clues.names.keys() & spelled_out.values())]
-            if view.new_tags
-            else []
-        )
-        new = [row for row in new if row[ID] not in known and row[ID] not in clues.chosen]
-        self.new_tags: dict[int, str] = {row[ID]: row[-1] for row in new}
+        self.new_tags: dict[int, str] = {}
+        if view.new_tags and clues.has_text:
+            joiner = self._sources[0].joiner() if self._sources else None
+            for spelling in new_tags(clues, clues.names.keys() & spelled_out.values(), joiner):
+                if (tag := tag_id(spelling)) not in known and tag not in clues.chosen:
+                    self.new_tags[tag] = spelling
         self.ids = np.array([*known, *self.new_tags], np.int64)
 
         self._rows = {source: source.index.tags.rows(self.ids) for source in self._sources}
@@ -71,8 +63,13 @@ class Candidates:
         for source, rows in self._rows.items():
             used = source.index.tags.counts.data[rows, USES] > 0
             np.copyto(self.forms, source.index.tags.forms.data.take(rows, axis=0), where=used[:, None])
-        if new:
-            self.forms[len(known) :] = list({row[ID]: row[:-1] for row in new}.values())
+        if self.new_tags:
+            self.forms[len(known) :] = [form_row(spelling) for spelling in self.new_tags.values()]
+
+    def is_tied_to_the_page(self, column: int) -> bool:
+        """Whether the text spells the tag out, or any post with the tag shares a term with the query."""
+        spelled_out = self.forms.item(column, NAME) in self.clues.names
+        return spelled_out or any(source.shares[:, column].any() for source in self._sources)
 
     def _proposals(self) -> list[int]:
         proposed = []
@@ -83,21 +80,6 @@ class Candidates:
                 rows = source.propose(count if len(self._sources) == 2 else FROM_ONLY_INDEX, recent=recent)
                 proposed += source.index.tags.forms.data[rows, ID].tolist()
         return proposed
-
-    def _new_tags(self, taken: set[int]) -> list[str]:
-        """Words of the text that no tag spells yet, and pairs of them if the asker's tags join words."""
-        clues, page = self.clues, self.clues.page
-        if not clues.has_text:
-            return []
-        weights = clues.weights[clues.word_rows]
-        fresh = (clues.words[at] for at in (-weights).argsort(kind="stable").tolist())
-        tags = list(islice((word for word in fresh if _could_be_tag(word) and word_term(word) not in taken), NEW_WORDS))
-        joiner = self._sources[0].joiner() if self._sources else None
-        if joiner is not None:
-            pairs = (pair for pair in pairwise(page.title) if all(map(_could_be_tag, pair)))
-            untaken = (joiner.join(pair) for pair in pairs if word_term("".join(pair)) not in taken)
-            tags += islice(untaken, NEW_PHRASES)
-        return tags
 
     def features(self, classifiers: Arrays) -> tuple[Array, Array]:
         """A row for each candidate, and the numbers that hold for all of them."""
@@ -182,7 +164,3 @@ def candidates_for(query: Query, view: View) -> Candidates:
 
 def _wrote_all(owner: int, index: Index) -> bool:
     return index.count(owner_term(owner)) == index.size
-
-
-def _could_be_tag(word: str) -> bool:
-    return word not in _FILLER and len(word) < 30 and not word.isdigit() and (len(word) > 1 or not word.isascii())

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tagsuggest.engine.default.clues import PLACES
 from tagsuggest.engine.default.evidence import Evidence
 from tagsuggest.engine.default.features import Candidates
+from tagsuggest.engine.text import is_unspaced
 from tagsuggest.engine.view import Translations
 from tagsuggest.engine.vocabulary import NAME
 
@@ -41,12 +42,15 @@ def _grounds(sources: list[Evidence], column: int) -> Iterator[tuple[float, int,
 
 
 def _spelled_out(candidates: Candidates, phrase: tuple[str, ...], wording: Translations) -> str:
-    page, quoted = candidates.clues.page, {"words": " ".join(phrase)}
+    page, quoted = (
+        candidates.clues.page,
+        {"words": " ".join(candidates.clues.as_written(word) or word for word in phrase)},
+    )
     for text, message in (
         (page.title, wording.gettext("The title mentions “%(words)s”")),
         (page.description, wording.gettext("The description mentions “%(words)s”")),
     ):
-        if f" {quoted['words']} " in f" {' '.join(text)} ":
+        if f" {' '.join(phrase)} " in f" {' '.join(text)} ":
             return message % quoted
     if phrase[0] in page.url:
         return wording.gettext("The address mentions “%(words)s”") % quoted
@@ -87,7 +91,8 @@ def _with_term(
             count,
         )
     elif row < clues.word_rows.stop:
-        values["word"] = clues.words[row - PLACES]
+        word = clues.words[row - PLACES]
+        values["word"] = word if is_unspaced(word) else clues.as_written(word)
         if is_own:
             message = wording.ngettext(
                 "You used it on %(count)s post that mentions “%(word)s”",

@@ -83,7 +83,7 @@ def train_classifiers(entries: Sequence[Entry], still_working: Callable[[], None
     terms = [term for term, count in counts.most_common(CLASSIFIER_TERMS) if count > 1]
     if not tags or not terms:
         return {}
-    vectorizer = TfidfVectorizer(analyzer=list, vocabulary=terms)
+    vectorizer = TfidfVectorizer(analyzer=list, lowercase=False, vocabulary=terms)
     table = vectorizer.fit_transform(posts)
     newer_counts_more = np.linspace(0.2, 1.5, len(entries))
     weights, biases = np.zeros((len(terms) + 1, len(tags) + 1), np.int8), np.zeros(len(tags) + 1, np.float32)

@@ -76,8 +76,12 @@ class Likeness:
     def __init__(self, index: Index, meanings: Meanings, vector: Array, floor: float) -> None:
         self._index, self._meanings, self._vector, self._floor = index, meanings, vector, floor
         self._query = unit(vector)
-        sources = meanings.posts.nearest(vector, NEAREST_POSTS)
-        slots, _, _ = index.postings.newest(sources.tolist(), repeat(1))
+        # Until the next run the nearest vectors may be of posts that are gone.
+        for count in (NEAREST_POSTS, NEAREST_POSTS * 20):
+            sources = meanings.posts.nearest(vector, count)
+            slots, _, _ = index.postings.newest(sources.tolist(), repeat(1))
+            if len(slots) >= len(sources) * 0.8:
+                break
         cosines = self._above_floor(meanings.posts.units(index.sources.data[slots]) @ self._query)
         best = largest(cosines, NEAREST_POSTS)
         self._cosines = cosines[best]
