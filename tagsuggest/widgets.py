@@ -108,7 +108,8 @@ class QuotedTagInput(Suggesting, forms.TextInput):
     syntax = "csv"
 
     def format_value(self, value: Any) -> str | None:
-        return super().format_value(tag_syntax.write_csv(value) if isinstance(value, list | tuple) else value)
+        text = tag_syntax.write_csv(value) if isinstance(value, list | tuple) else value
+        return str(text) if text else None
 
 
 class TaggitInput(Suggesting, forms.TextInput):

@@ -2,14 +2,13 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import BaseCommand, call_command
 from django.utils.crypto import salted_hmac
 
 from tagsuggest.models import Post
 
-SAMPLES = settings.BASE_DIR / "project" / "samples" / "bookmarks.jsonl"
+SAMPLES = Path(__file__).parents[2] / "samples" / "bookmarks.jsonl"
 
 
 class Command(BaseCommand):

@@ -9,8 +9,9 @@ from argparse import ArgumentParser
 from contextlib import ExitStack, suppress
 from typing import Any
 
-from django.conf import settings
 from django.core.management import BaseCommand, CommandError
+
+from project.settings import BASE_DIR
 
 
 class Command(BaseCommand):
@@ -39,7 +40,7 @@ class Command(BaseCommand):
             processes = {}
             for name, command in commands.items():
                 # Out of Ctrl-C's reach, so that Redis is the last to stop.
-                process = subprocess.Popen(command, cwd=settings.BASE_DIR, env=environment, start_new_session=True)
+                process = subprocess.Popen(command, cwd=BASE_DIR, env=environment, start_new_session=True)
                 stack.callback(stop, process)
                 processes[name] = process
             self.stdout.write(f"Open http://127.0.0.1:{port}/admin/tagsuggest/run/status/ and press Retrain now.")
