@@ -7,6 +7,7 @@ from tagsuggest.errors import InvalidInput
 from tagsuggest.models import Batch, Post, Proposal
 from tagsuggest.services import rules
 from tagsuggest.services.backlog import batches, review
+from tagsuggest.services.backlog.proposing import FURTHER_TAGS
 from tagsuggest.services.bookmarks import most_used_tags
 from tagsuggest.services.cleanup import merging
 from tagsuggest.services.posts import Draft, save_drafts
@@ -37,6 +38,18 @@ def test_nothing_below_the_threshold_is_applied(ann):
     assert tags_of(post) == []
     apply(ann, 0.6)
     assert (tags_of(post), tags_of(unknown)) == (["tea?"], [])
+
+
+def test_further_tags_are_discounted_before_they_meet_the_threshold(ann):
+    for number in range(8):
+        bookmark(ann, number, ["maps", "hiking"])
+    post = bookmark(ann, 8, [])
+    best, further = tagsuggest.suggest(ann, url=post.url, title=post.title, limit=2)
+    discounted = further.score * FURTHER_TAGS
+    undo(batch := apply(ann, discounted - 0.01))
+    assert batch.tags_applied == 2
+    apply(ann, discounted + 0.01)
+    assert tags_of(post) == [f"{best.tag}?"]
 
 
 def test_applied_tags_teach_nobody_until_they_are_confirmed(ann, bob):

@@ -87,8 +87,8 @@ class Command(BaseCommand):
         if Change.objects.using(database()).filter(scope=batch.scope)[LONG_LOG:].exists():
             publish_index(batch.scope)
 
-    def progress(self, *items: Any, **options: Any) -> Any:
-        return tqdm(*items, unit="post", leave=False, disable=not self.verbosity or None, **options)
+    def progress(self, items: Any = None, **options: Any) -> Any:
+        return tqdm(items, unit="post", leave=False, disable=not self.verbosity or None, **options)
 
     def say(self, text: str) -> None:
         if self.verbosity:

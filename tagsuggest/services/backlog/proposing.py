@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
@@ -19,7 +20,9 @@ if TYPE_CHECKING:
     from tagsuggest.engine.view import View
 
 # Chosen with `python -m benchmarks.backlog --choose`.
-THRESHOLD = 0.7
+THRESHOLD = 0.75
+# On a backlog, a post's further tags are right this much less often than best tags of the same score.
+FURTHER_TAGS = 0.85
 LOWEST_THRESHOLD = 0.05
 TAGS_PER_POST = 20
 # Posts to a transaction, and so the most that a stop can lose.
@@ -72,8 +75,9 @@ def _suggestions(post: Post, view: "View", earlier: list[str], threshold: float,
     query = make_query(post.url, post.title, post.description, ())
     # Whatever the site's method, a threshold needs the default one's probabilities.
     found = recommend(query, view, limit=limit + len(earlier), min_score=threshold)
+    found[1:] = [replace(one, score=one.score * FURTHER_TAGS) for one in found[1:]]
     if post.object_id and post.public:
         # A host shows every tag in its field, so none may come from the owner's private posts.
         found = [one for one in found if one.is_new or view.public.tags.spelling(tag_id(one.tag))]
     refused = {twin_key(form) for tag in earlier for form in (tag, view.aliases.get(tag_id(tag), tag))}
-    return [one for one in found if twin_key(one.tag) not in refused][:limit]
+    return [one for one in found if one.score >= threshold and twin_key(one.tag) not in refused][:limit]

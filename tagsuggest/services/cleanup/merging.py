@@ -54,7 +54,7 @@ def undo(user: Any, done: Merge) -> int:
             posts = [post for post in locked(by_post) if _link(post, done.target)]
             save_drafts([_restored(post, done, by_post[post.pk]) for post in posts])
             restored += len(posts)
-        rules_of(user).filter(pk=done.alias_id).delete()
+        rules_of(user).filter(merge=done.pk).delete()
         merges_of(user).filter(pk=done.pk).delete()
         follow_merges(user)
     return restored
