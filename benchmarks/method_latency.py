@@ -18,6 +18,8 @@ from tqdm import tqdm
 
 import tagsuggest
 from benchmarks.tables import print_table
+from tagsuggest.engine.document import Entry
+from tagsuggest.engine.trainers import TRAINERS, Options
 from tagsuggest.evaluation.histories import from_file
 
 
@@ -29,11 +31,19 @@ def start_django(folder: Path) -> None:
     settings.configure(
         INSTALLED_APPS=["django.contrib.auth", "django.contrib.contenttypes", "tagsuggest"],
         DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": folder / "db.sqlite3"}},
-        # Sweeps change what a model holds, and neither its size nor the time to read it.
-        TAGSUGGEST={"CACHE_DIR": folder, "SWEEPS": 10},
+        TAGSUGGEST={"CACHE_DIR": folder, "RETRAIN_AFTER": None},
     )
     django.setup()
     call_command("migrate", verbosity=0)
+
+
+def publish_models(entries: list[Entry]) -> None:
+    """Quicker than a whole run. Sweeps change what a model holds, and not its size."""
+    from tagsuggest.services.parts import store_part
+    from tagsuggest.services.snapshots import publish
+
+    models = {name: train(entries, Options(sweeps=10), lambda done, total: None) for name, train in TRAINERS.items()}
+    publish("default", {name: store_part(model) for name, model in models.items()}, reindex=True)
 
 
 def measure(path: Path, queries: int) -> dict[str, list[float]]:
@@ -53,7 +63,7 @@ def measure(path: Path, queries: int) -> dict[str, list[float]]:
                 Draft(users[owner].pk, url, title, description, tags, True, datetime.fromtimestamp(created, UTC))
                 for owner, url, title, description, tags, created in chunk
             )
-        tagsuggest.retrain()
+        publish_models(entries[:-queries])
 
         times = defaultdict(list)
         for entry in tqdm(entries[-queries:], leave=False, disable=None):
@@ -72,7 +82,7 @@ def measure(path: Path, queries: int) -> dict[str, list[float]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path)
-    parser.add_argument("--queries", type=int, default=300)
+    parser.add_argument("--queries", type=int, default=200)
     options = parser.parse_args()
     columns = []
     for path in options.files:
