@@ -96,7 +96,8 @@ class KeyAdmin(ReadOnlyAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         uses = self.uses(request).order_by()
-        rows = super().get_queryset(request).annotate(uses=Subquery(uses.values(n=Func(F("pk"), function="COUNT"))))
+        count = Subquery(uses.values(n=Func(F("pk"), function="COUNT")))
+        rows: QuerySet[Any] = super().get_queryset(request).annotate(uses=count)
         return rows if sees_private_posts(request) else rows.filter(Exists(uses))
 
     @admin.display(description="key")

@@ -10,5 +10,5 @@ from tagsuggest.services.picks import count_picks
 
 class Picks(Endpoint):
     def post(self, request: Request) -> Response:
-        count_picks(self.scope, request.data.get("shown"), request.data.get("picked"))
+        count_picks(self.scope, self.body.get("shown"), self.body.get("picked"))
         return Response(status=status.HTTP_204_NO_CONTENT)

@@ -25,7 +25,7 @@ class PrimaryQuerySet(models.QuerySet[M]):
 
     @property
     def db(self) -> str:
-        return self._db or database()  # type: ignore[attr-defined]
+        return self._db or database()
 
 
 class ScopeField(models.CharField):  # type: ignore[type-arg]
@@ -53,6 +53,18 @@ def insert_rows(
         alias = database()
         with connections[alias].cursor() as cursor:
             cursor.executemany(_insert_statement(alias, model, names, ignore_conflicts, upsert_on), rows)
+
+
+def delete_rows(model: type[models.Model], column: str, values: Sequence[int]) -> None:
+    """Delete by an indexed column, with no signal and no cascade."""
+    connection, table = connections[database()], model._meta.db_table
+    statement = f"DELETE FROM {table} WHERE {column} IN ({','.join(['%s'] * len(values))})"
+    if connection.vendor == "mysql":
+        # For a list it may scan the table, and so wait for other transactions' uncommitted rows.
+        listed = " UNION ALL ".join(["SELECT %s AS wanted"] * len(values))
+        statement = f"DELETE {table} FROM ({listed}) AS listed STRAIGHT_JOIN {table} ON {column} = wanted"
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)
 
 
 @cache

@@ -158,5 +158,5 @@ def _mapped(part: Part, folder: Path) -> mmap.mmap:
 
 def _is_whole_file(path: Path) -> bool:
     with suppress(FileNotFoundError), path.open("rb") as file:
-        return hashlib.file_digest(file, xxh3_128).hexdigest() == path.name  # type: ignore[arg-type]
+        return hashlib.file_digest(file, xxh3_128).hexdigest() == path.name
     return False

@@ -12,7 +12,7 @@ from django.utils import timezone
 from tagsuggest.engine.keys import bookmark_source, object_source, owner_id, resource_id, tag_id, tag_key, url_key
 from tagsuggest.errors import InvalidInput
 from tagsuggest.models import Post, PostTag, Resource, Tag
-from tagsuggest.models.base import DEFAULT_SCOPE, database, insert_rows
+from tagsuggest.models.base import DEFAULT_SCOPE, database, delete_rows, insert_rows
 from tagsuggest.models.changes import log_changes
 from tagsuggest.services.cleaning import clean_scope, clean_tags, clean_text, clean_time, clean_url, user_pk
 
@@ -189,12 +189,9 @@ def _upsert_posts(drafts: Collection[Draft]) -> None:
 
 
 def _replace_links(drafts: Collection[Draft], ids: dict[int, int]) -> None:
-    with connections[database()].cursor() as cursor:
-        for chunk in chunked(ids.values()):
-            # `delete()` would load each link and log its post again.
-            cursor.execute(
-                f"DELETE FROM {PostTag._meta.db_table} WHERE post_id IN ({','.join(['%s'] * len(chunk))})", chunk
-            )
+    for chunk in chunked(ids.values()):
+        # `delete()` would load each link and log its post again.
+        delete_rows(PostTag, "post_id", chunk)
     rows = []
     for draft in drafts:
         hidden, unconfirmed = _ids(draft.hidden), _ids(draft.unconfirmed)

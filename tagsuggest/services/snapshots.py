@@ -13,7 +13,7 @@ from tagsuggest.engine.index import index_arrays
 from tagsuggest.engine.keys import NOBODY
 from tagsuggest.errors import TagsuggestError
 from tagsuggest.models import Change, Snapshot
-from tagsuggest.models.base import DEFAULT_SCOPE, database
+from tagsuggest.models.base import DEFAULT_SCOPE, database, delete_rows
 from tagsuggest.models.changes import PUBLISHED, log_changes
 from tagsuggest.services.parts import delete_unused_parts, store_part
 from tagsuggest.services.posts import chunked
@@ -82,7 +82,7 @@ def _replace(previous: Snapshot | None, snapshot: Snapshot, covered: Collection[
     if serving(snapshot.scope) != snapshot:
         raise IntegrityError("The version that had this number has itself been replaced.")
     for chunk in chunked(covered):
-        Change.objects.using(database()).filter(pk__in=chunk).delete()
+        delete_rows(Change, "id", chunk)
     log_changes([(snapshot.scope, PUBLISHED, NOBODY)])
     if previous:
         kept = models_of(previous)

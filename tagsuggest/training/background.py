@@ -51,7 +51,7 @@ def _run_child(run: Run) -> None:
     try:
         # A file and a session of its own let the child outlive a restart of the web server.
         with tempfile.TemporaryFile("w+", errors="replace") as output:
-            streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
+            streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
             if code := subprocess.call(command, env=os.environ | found_as_here, start_new_session=True, **streams):
                 output.seek(0)
                 _fail_unless_taken_over(run, f"Its process ended with code {code}. {output.read()[-2000:]}")

@@ -1,5 +1,6 @@
 """A real Redis of the test's own, real workers and beat, and a real web server with visitors throughout."""
 
+import os
 import shutil
 import signal
 import socket
@@ -20,28 +21,37 @@ celery = pytest.importorskip("celery")
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("redis-server"), reason="needs redis-server")]
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        return spare.getsockname()[1]
+
+
+def answers(port):
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+        return True
+
+
 class Broker:
     def __init__(self, deployment):
-        with socket.create_server(("127.0.0.1", 0)) as spare:
-            self.port = spare.getsockname()[1]
+        self.port = free_port()
         self.deployment, self.url = deployment, f"redis://127.0.0.1:{self.port}"
 
     def start(self):
         self.process = self.deployment.start(
             "redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""
         )
-        wait_until(self.answers)
-
-    def answers(self):
-        with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
-            return True
+        wait_until(lambda: answers(self.port))
 
 
-@pytest.fixture
-def broker(deployment, monkeypatch):
+@pytest.fixture(autouse=True)
+def _no_other_broker(deployment, monkeypatch):
     for name in ("CELERY_BROKER_URL", "CELERY_RESULT_BACKEND"):  # they would override any setting
         monkeypatch.delenv(name, raising=False)
         deployment.environment.pop(name, None)
+
+
+@pytest.fixture
+def broker(deployment):
     broker = Broker(deployment)
     broker.start()
     deployment.environment["DEMO_BROKER_URL"] = broker.url
@@ -114,3 +124,20 @@ def test_redis_hung_and_then_down(deployment, broker, site, ann, admin_user):
         assert f"{run} is" in command("status")
         broker.start()  # with none of the messages that it held
         assert ended(run).state == State.DONE
+
+
+def test_the_demo_starts_and_stops_everything_together(deployment, ann):
+    fill([ann], 2)
+    port = free_port()
+    demo = deployment.manage("demo_celery", f"--port={port}")
+    try:
+        run = ended(wait_until(Run.objects.first))
+        wait_until(lambda: answers(port))
+    finally:
+        demo.terminate()
+        assert demo.wait(60) == 0
+    assert run.state == State.DONE
+    assert not answers(port)
+    assert "is now ready to exit" in deployment.log.read_text(), "Redis has stopped"
+    with pytest.raises(ProcessLookupError):
+        os.kill(run.stages.first().process, 0)

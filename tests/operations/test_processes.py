@@ -43,7 +43,7 @@ def test_runs_asked_for_at_once_never_overlap(transactional_db, site):
 def test_a_command_killed_midway(deployment, site, ann, ending, cause):
     tagsuggest.retrain()
     good = models_of(serving("default"))
-    fill([ann], 3000, first=100)
+    fill([ann], 200, first=100)
     process = deployment.manage("tagsuggest_retrain", "--sweeps=100000", "--topics=50")
     wait_until(Stage.objects.filter(name="UTT", state=State.RUNNING).exists)
     process.send_signal(ending)

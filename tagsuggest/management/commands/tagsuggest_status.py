@@ -22,10 +22,10 @@ class Command(BaseCommand):
             raise CommandError(error) from None
         sections = {"Installation": list(status.installation())}
         sections |= {f"Scope {name}": status.findings(name) for name in scopes}
-        styles = {"error": self.style.ERROR, "warning": self.style.WARNING, "note": str}
+        styles = {"error": self.style.ERROR, "warning": self.style.WARNING}
         for heading, findings in sections.items():
             self.stdout.write(self.style.MIGRATE_HEADING(heading))
             for level, text in findings or [status.Finding("note", "No problems.")]:
-                self.stdout.write(styles[level](f"  {level:8} {text}"))
+                self.stdout.write(f"  {level:8} {text}", styles.get(level))
         if check and any(finding.level == "error" for findings in sections.values() for finding in findings):
             raise CommandError("There are errors: see above.")
