@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import statistics
 import subprocess
 import sys
@@ -45,9 +46,14 @@ APPS = [f"django.contrib.{app}" for app in ("admin", "auth", "contenttypes")] + 
 
 
 def start_up(folder: Path, repeats: int) -> None:
-    def setup(*more: str) -> float:
-        return 1000 * float(subprocess.check_output([sys.executable, "-c", START, *APPS, *more], cwd=folder))
+    # With cached bytecode, as pip leaves an installed package.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
 
+    def setup(*more: str) -> float:
+        command = [sys.executable, "-c", START, *APPS, *more]
+        return 1000 * float(subprocess.check_output(command, cwd=folder, env=environment))
+
+    setup("tagsuggest")
     pairs = [(setup(), setup("tagsuggest")) for _ in range(repeats)]
     without, added = statistics.median(a for a, _ in pairs), statistics.median(b - a for a, b in pairs)
     print(f"django.setup(): {without:.0f} ms of CPU, and {added:.0f} ms more with the app and a register call")

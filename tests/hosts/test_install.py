@@ -85,6 +85,8 @@ def test_the_wheel_holds_the_whole_app_and_nothing_else(wheel):
 
 def test_the_readmes_steps_give_a_new_site_suggestions(wheel, tmp_path, monkeypatch):
     monkeypatch.setitem(ENVIRONMENT, "XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setitem(ENVIRONMENT, "PYTHONPYCACHEPREFIX", str(tmp_path / "bytecode"))
+    monkeypatch.setitem(ENVIRONMENT, "PYTHONDONTWRITEBYTECODE", "")
     python = install(tmp_path, wheel, *(["django-taggit"] if IS_FULL else []), is_full=IS_FULL)
     run(python, "-m", "django", "startproject", "mysite", cwd=tmp_path)
     site = tmp_path / "mysite"
