@@ -61,7 +61,7 @@ def save_edit(post: Post, draft: Draft, *, merging: Post | None = None) -> None:
             delete_sources([post.source])
         elif draft.source != post.source:
             # The row moves, so that its address here and whatever refers to it stay good.
-            Post.objects.using(database()).filter(pk=post.pk).update(source=draft.source)
+            Post.objects.using(database()).filter(pk=post.pk).update(url=draft.url)
         save_drafts([draft])
 
 
