@@ -49,11 +49,12 @@ class Deployment(ExitStack):
     def manage(self, *arguments: str) -> subprocess.Popen[bytes]:
         return self.python("-m", "django", *arguments, "--skip-checks")
 
-    def gunicorn(self, *options: str, application: str = "project.wsgi") -> tuple[subprocess.Popen[bytes], int]:
+    def gunicorn(self, *options: str) -> tuple[subprocess.Popen[bytes], int]:
         """The process and its port, on which requests wait until it is up."""
         with socket.create_server(("127.0.0.1", 0)) as listener:
             bind = f"--bind=fd://{listener.fileno()}"
-            server = self.python("-m", "gunicorn", bind, *options, application, pass_fds=[listener.fileno()])
+            command = ["-m", "gunicorn", "--no-control-socket", bind, *options, "project.wsgi"]
+            server = self.python(*command, pass_fds=[listener.fileno()])
             return server, listener.getsockname()[1]
 
 
