@@ -8,11 +8,10 @@ from django.db.models import QuerySet
 
 from tagsuggest.engine.document import Document, Entry, analyse, unpack
 from tagsuggest.engine.keys import owner_id, resource_id, tag_id
+from tagsuggest.engine.memory import POSTS_READ_ON_A_URL
 from tagsuggest.models import Post, PostTag
 from tagsuggest.models.base import database
 from tagsuggest.services.posts import chunked
-
-POSTS_READ_ON_A_URL = 200
 
 
 def documents(rows: Iterable[tuple[int, Any]]) -> Iterator[Document]:

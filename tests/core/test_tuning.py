@@ -1,6 +1,8 @@
 """Site tuning, and the encoder."""
 
 import random
+import subprocess
+import sys
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
@@ -147,3 +149,11 @@ def test_a_large_site_gets_a_classifier_for_each_frequent_tag(monkeypatch):
     (tea, maps, rare), known = classify(arrays, read_page("", "An atlas", ""), 1, tags)
     assert maps > tea > rare == 0
     assert known.tolist() == [1, 1, 0]
+
+
+@pytest.mark.slow
+def test_the_encoders_libraries_load_in_a_new_process():
+    pytest.importorskip("onnxruntime", reason="needs the `semantic` extra")
+    subprocess.run(
+        [sys.executable, "-c", "import tagsuggest.engine.semantic.features, onnxruntime, tokenizers"], check=True
+    )

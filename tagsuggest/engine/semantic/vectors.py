@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import onnxruntime  # noqa: F401 (loading it after USearch crashes the process)
 from usearch.index import Index as Graph
 from usearch.index import MetricKind, search
 
