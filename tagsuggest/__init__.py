@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     from tagsuggest.engine.suggestion import Suggestion
     from tagsuggest.registration import register
     from tagsuggest.services.posts import delete_post, save_post
-    from tagsuggest.services.similarity import similarity
     from tagsuggest.services.related import related
+    from tagsuggest.services.similarity import similarity
     from tagsuggest.services.suggestions import complete, suggest
     from tagsuggest.training.working import retrain
 

@@ -1,4 +1,4 @@
-"""Settings for the suite. `TEST_DATABASE` picks sqlite, postgresql or mariadb; the usual client variables reach them."""
+"""Settings for the suite. `TEST_DATABASE` picks sqlite, postgresql or mariadb; client variables say where."""
 
 import os
 import secrets

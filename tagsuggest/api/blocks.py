@@ -19,4 +19,4 @@ class Block(Endpoint):
 
     def tag(self) -> str:
         # Some clients and proxies drop the body of a DELETE.
-        return rules.required_tag(self.request.data.get("tag", self.request.query_params.get("tag")))
+        return rules.required_tag(self.body.get("tag", self.request.query_params.get("tag")))

@@ -72,7 +72,8 @@ def suggestions(scores: Scores, resource: Resource, view: View, otherwise: str) 
     gettext, words = view.translations.gettext, Scores.of(resource.words)
 
     def is_visible(ids: Array) -> Array:
-        return np.greater(view.own.tags.uses(ids) + view.public.tags.uses(ids) + words.at(ids), 0)
+        uses: Array = view.own.tags.uses(ids) + view.public.tags.uses(ids) + words.at(ids)
+        return uses > 0
 
     for tag, score in scores.best_first(is_visible):
         if tag in resource.tags:

@@ -29,7 +29,8 @@ class Vocabulary:
 
     def uses(self, ids: Sequence[int] | Array) -> Array:
         """On how many posts each of these tags is."""
-        return self.counts.data[self.rows(np.asarray(ids, np.int64)), USES]
+        uses: Array = self.counts.data[self.rows(np.asarray(ids, np.int64)), USES]
+        return uses
 
     def in_use(self) -> Array:
         """The ids of all the tags that some post has, in ascending order."""

@@ -23,12 +23,14 @@ def database() -> str:
 class PrimaryQuerySet(models.QuerySet[M]):
     """Reads from `database()` unless told otherwise, also through a relation or a prefetch, which `using` misses."""
 
+    _db: str | None
+
     @property
     def db(self) -> str:
         return self._db or database()
 
 
-class ScopeField(models.CharField):  # type: ignore[type-arg]
+class ScopeField(models.CharField):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **{"max_length": limits.SCOPE_LENGTH, "default": DEFAULT_SCOPE, **kwargs})
 

@@ -5,7 +5,7 @@ from tagsuggest.models.base import ScopeField
 
 
 class Vector(models.Model):
-    """The encoder's vector for one of the owner's posts or tags. Runs write these, and remove those no longer needed."""
+    """The encoder's vector for one of the owner's posts or tags. Runs write these, and remove unneeded ones."""
 
     scope = ScopeField()
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")

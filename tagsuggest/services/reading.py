@@ -63,7 +63,8 @@ def entries(posts: QuerySet[Post], viewer: Any = None) -> list[Entry]:
         for pk, spelling, hidden in links.values_list("post", "spelling", "hidden"):
             if not hidden or (viewer is not None and owners[pk] == viewer):
                 tags[pk].append(spelling)
-        found += [Entry(owner_id(owner), *text, tags[pk], created.timestamp()) for pk, owner, *text, created in chunk]
+        for pk, owner, url, title, description, created in chunk:
+            found.append(Entry(owner_id(owner), url, title, description, tags[pk], created.timestamp()))
     return sorted(found, key=lambda entry: (entry.created, entry.url, entry.title, entry.description, entry.tags))
 
 

@@ -22,7 +22,7 @@ def fit(
     epochs: int = 8,
     rate: float = 2e-3,
     seed: int = 0,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> Ranker:
     rng = np.random.default_rng(seed)
     sample, picked, _ = _rows([examples[at] for at in rng.permutation(len(examples))[:_EXAMPLES_AT_ONCE]], None, rng)

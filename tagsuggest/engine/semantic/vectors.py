@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 import onnxruntime  # noqa: F401 (loading it after USearch crashes the process)
+from usearch.compiled import MetricKind
 from usearch.index import Index as Graph
-from usearch.index import MetricKind, search
+from usearch.index import search
 
 from tagsuggest.engine.arrays import Array, Arrays, Column, SortedMap, column, sorted_map
 from tagsuggest.engine.semantic.encoder import unit
