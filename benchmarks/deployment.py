@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -16,6 +17,8 @@ from django.db import connection
 from django.test import Client
 
 ROOT = Path(__file__).resolve().parent.parent
+# On Linux, a process started this way ends even if its parent is killed before it can clean up.
+_ENDING_WITH_US = ["setpriv", "--pdeathsig", "TERM"] if shutil.which("setpriv") else []
 
 
 class Deployment(ExitStack):
@@ -36,6 +39,7 @@ class Deployment(ExitStack):
 
     def start(self, *command: str, **options: Any) -> subprocess.Popen[bytes]:
         environment = self.environment | {"DEPLOYMENT": json.dumps(self.settings, default=str)}
+        command = (*_ENDING_WITH_US, *command)
         with self.log.open("ab") as log:
             process = subprocess.Popen(
                 command, cwd=ROOT, env=environment, stdout=log, stderr=log, start_new_session=True, **options
