@@ -144,7 +144,7 @@ def test_a_large_site_gets_a_classifier_for_each_frequent_tag(monkeypatch):
     monkeypatch.setattr(tuning, "FEWEST_CLASSIFIED", 50)
     subjects = {"tea": "Green leaves", "maps": "Old atlas"}
     entries = [Entry(1, f"id:{at}", subjects[tag], "", [tag], at) for at in range(40) for tag in subjects]
-    arrays = tuning.train_classifiers(entries, lambda: None)
+    arrays = tuning.train_classifiers(entries, lambda done, total: None)
     tags = np.array([tag_id(tag) for tag in ("tea", "maps", "rare")])
     (tea, maps, rare), known = classify(arrays, read_page("", "An atlas", ""), 1, tags)
     assert maps > tea > rare == 0

@@ -24,6 +24,8 @@ MOST_EXAMPLES, MOST_TESTED = 12_000, 1000
 FEWEST_CLASSIFIED = 8000
 CLASSIFIED_TAGS, CLASSIFIER_TERMS = 128, 100_000
 
+Progress = Callable[[int, int], None]
+
 
 class Trial(NamedTuple):
     """`winner` is None where nothing beats the shipped ranker."""
@@ -41,37 +43,36 @@ def tune(
     encoder: Encoder | None = None,
     *,
     seed: int = 0,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = lambda done, total: None,
 ) -> Trial:
     """Learn from a replay, and compare F1@5 with the serving ranker's on the newest entries, which are held out."""
+
+    def step(number: int) -> Progress:
+        return lambda done, total: progress(number * total + done, 4 * total)
+
     entries = entries[-MOST_POSTS:]
     first_tested = len(entries) - min(MOST_TESTED, len(entries) // 6)
     asked = range(max(0, first_tested - MOST_EXAMPLES), len(entries))
     # The net must learn how far to trust the classifiers on posts that they have not seen.
-    classifiers = train_classifiers(entries[: asked.start], lambda: progress(0, len(asked)))
+    classifiers = train_classifiers(entries[: asked.start], step(0))
     rng = random.Random(seed)
     learned: list[Example] = []
     tested: list[Example] = []
     for at, (entry, view) in zip(asked, replay(entries, asked, encoder), strict=True):
         if found := example(entry, query_for(entry, rng if at < first_tested else None), view, classifiers):
             (learned if at < first_tested else tested).append(found)
-        progress(at - asked.start, len(asked))
-
-    def still_working(*_: int) -> None:
-        progress(len(asked) - 1, len(asked))
+        step(1)(at - asked.start, len(asked))
 
     can_learn = any(found.picked.any() for found in learned)
-    tuned = (
-        fit(learned, start=shipped, epochs=5, rate=1e-3, seed=seed, progress=still_working) if can_learn else shipped
-    )
+    tuned = fit(learned, start=shipped, epochs=5, rate=1e-3, seed=seed, progress=step(2)) if can_learn else shipped
     tuned_score, serving_score = f1_score(tuned, tested), f1_score(serving or shipped, tested)
     winner = tuned if tuned_score > serving_score else serving
     if winner and classifiers:
-        winner = Ranker(winner.arrays | train_classifiers(entries, still_working))
+        winner = Ranker(winner.arrays | train_classifiers(entries, step(3)))
     return Trial(winner, tuned_score, serving_score, len(tested))
 
 
-def train_classifiers(entries: Sequence[Entry], still_working: Callable[[], None]) -> Arrays:
+def train_classifiers(entries: Sequence[Entry], progress: Progress) -> Arrays:
     """The arrays that `classify` reads, or none for a small site. Row and column 0 stand for the unknown."""
     if len(entries) < FEWEST_CLASSIFIED:
         return {}
@@ -92,7 +93,7 @@ def train_classifiers(entries: Sequence[Entry], still_working: Callable[[], None
         svm.fit(table, np.array([tag in on_post for on_post in tags_of]), newer_counts_more)
         weights[1:, column] = np.rint(svm.coef_[0] * vectorizer.idf_ / WEIGHT_STEP).clip(-127, 127)
         biases[column] = svm.intercept_[0]
-        still_working()
+        progress(column, len(tags))
     return {
         **sorted_map("classifier_terms", np.array(terms)),
         **sorted_map("classifier_tags", np.array(tags)),
