@@ -104,6 +104,9 @@ def main() -> None:
             try:
                 one_pass("Each user's first request among them", listener.getsockname()[1], questions)
                 one_pass("Users' own indexes loaded", listener.getsockname()[1], questions)
+                worker = Path(f"/proc/{server.pid}/task/{server.pid}/children").read_text().split()[0]
+                pages = int(Path(f"/proc/{worker}/statm").read_text().split()[1])
+                print(f"The web process holds {pages * os.sysconf('SC_PAGE_SIZE') / 1e6:.0f} MB resident.")
             finally:
                 server.terminate()
 

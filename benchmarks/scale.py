@@ -29,6 +29,7 @@ from benchmarks.deployment import Deployment, Visitor
 
 Figures = dict[str, float]
 POSTS_IN_A_FILE = 250_000  # under the limit on an import's size
+SWEEPS = 20  # the samplers read a capped number of tokens, so more sweeps would only flatter the ratio
 HOARDER = "hoarder"  # has a twentieth of the posts
 
 
@@ -94,9 +95,9 @@ def retrain(folder: Path, size: int) -> Figures:
     from tagsuggest.models import Change, Part
 
     with measuring("retraining") as figures:
-        call_command("tagsuggest_retrain")
+        call_command("tagsuggest_retrain", sweeps=SWEEPS)
     cpu = time.process_time()
-    tagsuggest.retrain()
+    tagsuggest.retrain(sweeps=SWEEPS)
     return figures | {
         "retraining with nothing changed, CPU s": time.process_time() - cpu,
         "stored models, MB": sum(Part.objects.values_list("size", flat=True)) / 1e6,

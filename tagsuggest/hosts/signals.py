@@ -110,7 +110,9 @@ def _pending_on(using: str) -> _Pending:
 
 def _note(host: Host, pks: Iterable[Any], using: str) -> None:
     pending = _pending_on(using)
-    pending.pks[host].update(map(str, pks))
+    if not (connections[using].in_atomic_block or connections[using].get_autocommit()):
+        return  # Django has no hook for a commit made by hand, so the next sync takes these
+    pending.pks[host].update(str(host.model._meta.pk.to_python(pk)) for pk in pks)
     # Each time, since a savepoint's rollback drops callbacks. The first to run takes all the work.
     transaction.on_commit(partial(_mirror_pending, pending), using=using)
 

@@ -1,7 +1,7 @@
 """Finding and editing one person's bookmarks."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,9 +9,10 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from tagsuggest.engine.keys import bookmark_source, tag_id
-from tagsuggest.models import Post, PostTag
+from tagsuggest.models import Post, PostTag, Proposal
 from tagsuggest.models.base import DEFAULT_SCOPE, database
 from tagsuggest.services.posts import Draft, delete_sources, save_drafts
+from tagsuggest.services.retagging import hidden_tags
 
 
 def bookmarks_of(user: Any) -> QuerySet[Post]:
@@ -52,10 +53,20 @@ def most_used_tags(user: Any, limit: int) -> list[tuple[str, int]]:
     return sorted(top, key=lambda pair: (-pair[1], pair[0]))
 
 
+def save_new(draft: Draft) -> None:
+    save_drafts([replace(draft, hidden=_secrets_among(draft.tags, draft))])
+
+
 def save_edit(post: Post, draft: Draft, *, merging: Post | None = None) -> None:
     """Save `draft` over `post`, also at a new URL. `merging` is the bookmark that already has that URL."""
-    draft = replace(draft, created=post.created, hidden=Draft.of(post).hidden)
+    stored = Draft.of(post)
+    had, has = set(map(tag_id, stored.tags)), set(map(tag_id, draft.tags))
+    secrets = _secrets_among([tag for tag in draft.tags if tag_id(tag) not in had], draft)
+    draft = replace(draft, created=post.created, hidden=[*(stored.hidden or ()), *secrets])
     with transaction.atomic(using=database()):
+        # The backlog never applies a tag that has a proposal.
+        removed = [Proposal(post=post, spelling=tag) for tag in stored.tags if tag_id(tag) not in has]
+        Proposal.objects.using(database()).bulk_create(removed)
         if merging:
             draft = _merged(draft, Draft.of(merging))
             delete_sources([post.source])
@@ -63,6 +74,12 @@ def save_edit(post: Post, draft: Draft, *, merging: Post | None = None) -> None:
             # The row moves, so that its address here and whatever refers to it stay good.
             Post.objects.using(database()).filter(pk=post.pk).update(url=draft.url)
         save_drafts([draft])
+
+
+def _secrets_among(tags: Sequence[str], draft: Draft) -> list[str]:
+    """A tag that its owner hides elsewhere is suggested to them like any other. Picking it must not give it away."""
+    secrets = hidden_tags(draft.owner, draft.scope) if tags else set()
+    return [tag for tag in tags if tag_id(tag) in secrets]
 
 
 def _merged(edited: Draft, other: Draft) -> Draft:

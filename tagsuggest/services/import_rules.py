@@ -40,7 +40,9 @@ def merge(stored: Draft, incoming: Draft, remark: Callable[[str], None]) -> Draf
 def out_of_sight(incoming: Draft, stored: Draft) -> Draft:
     """What a private import adds to a public post: hidden tags, and text only as notes."""
     shown = set(map(tag_key, stored.tags))
-    unseen = [] if stored.description else [incoming.description]
+    unseen = [
+        new for old, new in ((stored.title, incoming.title), (stored.description, incoming.description)) if not old
+    ]
     return replace(
         incoming,
         title=stored.title and incoming.title,
@@ -51,12 +53,13 @@ def out_of_sight(incoming: Draft, stored: Draft) -> Draft:
 
 
 def _all_tags(drafts: Sequence[Draft], remark: Callable[[str], None]) -> dict[str, Any]:
-    """Each tag as the first draft to have it has it, but hidden if any of them hides it."""
+    """Each tag as the first draft to have it has it, but hidden or confirmed if any of them says so."""
     first: dict[str, tuple[str, bool]] = {}
     for draft in drafts:
         unconfirmed = set(map(tag_key, draft.unconfirmed))
         for tag in draft.tags:
-            first.setdefault(tag_key(tag), (tag, tag_key(tag) in unconfirmed))
+            spelling, is_unconfirmed = first.get(tag_key(tag), (tag, True))
+            first[tag_key(tag)] = (spelling, is_unconfirmed and tag_key(tag) in unconfirmed)
     if len(first) > limits.TAGS_PER_POST:
         remark(TOO_MANY_TAGS)
     kept = list(first.values())[: limits.TAGS_PER_POST]

@@ -12,9 +12,9 @@ from django.utils.translation import gettext as _
 from tagsuggest.conf import config
 from tagsuggest.errors import InvalidInput
 from tagsuggest.forms import BookmarkForm
-from tagsuggest.services.bookmarks import bookmarks_of, save_edit, saved_at
+from tagsuggest.services.bookmarks import bookmarks_of, save_edit, save_new, saved_at
 from tagsuggest.services.cleaning import clean_text
-from tagsuggest.services.posts import delete_sources, save_drafts
+from tagsuggest.services.posts import delete_sources
 from tagsuggest.views.access import bookmark_page
 from tagsuggest.widgets import api_url
 
@@ -34,7 +34,7 @@ def add(request: HttpRequest) -> HttpResponse:
     form = BookmarkForm(request.POST if request.method == "POST" else None, initial=given)
     form.fields["title" if given["url"] else "url"].widget.attrs["autofocus"] = True
     if form.is_valid():
-        save_drafts([form.draft(request.user)])
+        save_new(form.draft(request.user))
         return _done(request, _("Bookmark saved."))
     return _form_page(request, form)
 

@@ -76,7 +76,7 @@ def test_an_import_only_adds_to_what_the_user_has(ann):
         *(ann.pk, URL, "Mine", "Theirs", ["Tea", "guess", "new"], False, created),
         notes="n",
         hidden=[],
-        unconfirmed=["guess"],
+        unconfirmed=[],  # the file has the guessed tag, so an undo of its batch must leave it
     )
     assert outcome(summary) == (0, 1, 0, 0, 0)
     assert "already saved with other text, which was kept" in summary.report.remarks
@@ -88,7 +88,7 @@ def test_a_private_import_shows_others_nothing_new_on_a_public_post(ann):
     text = netscape(link('TAGS="health,biopsy"', title="My results"), "<DD>Worried")
     load(text, ann)
     post = stored()
-    assert (post.public, post.title, post.description, post.notes) == (True, "", "", "Worried")
+    assert (post.public, post.title, post.description, post.notes) == (True, "", "", "My results\n\nWorried")
     assert (post.tags, post.hidden) == (["health", "biopsy"], ["biopsy"])
     assert outcome(load(text, ann)) == (0, 0, 1, 0, 0)
 

@@ -142,3 +142,20 @@ def test_pages_need_a_user_who_may_use_the_scope(client, ann, settings):
     client.force_login(ann)
     settings.TAGSUGGEST = {"SCOPE_ACCESS": f"{__name__}.refuse_everyone"}
     assert client.get(address("list")).status_code == 403
+
+
+def test_a_tag_hidden_elsewhere_is_saved_hidden(client, ann):
+    client.force_login(ann)
+    stored(ann, "https://e.test/1", tags=[".gift"], hidden=[".gift"])
+    other = stored(ann, "https://e.test/2", tags=["books"], public=True)
+    client.post(address("add"), {"url": "https://e.test/3", "tags": ".gift, .net", "public": "on"})
+    client.post(address("edit", other), {"url": other.url, "tags": "books, .gift", "public": "on"})
+    shown = Post.objects.filter(links__hidden=False).values_list("links__spelling", flat=True)
+    assert (sorted(shown), Post.objects.filter(links__hidden=True).count()) == ([".net", "books"], 3)
+
+
+def test_a_tag_removed_in_the_form_is_kept_from_the_backlog(client, ann):
+    client.force_login(ann)
+    post = stored(ann, "https://e.test/1", tags=["python", "books"])
+    client.post(address("edit", post), {"url": post.url, "tags": "books"})
+    assert [proposal.spelling for proposal in post.proposals.all()] == ["python"]

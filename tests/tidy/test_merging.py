@@ -57,7 +57,7 @@ def test_a_merge_shows_no_hidden_tag_and_confirms_no_guess(ann):
     done = merge(ann, "presents", "gift")
     assert [tags_of(post) for post in (secret, shown, guessed)] == [[".gift"], [".gift"], ["gift?"]]
     undo(ann, done)
-    assert tags_of(shown) == ["presents"]
+    assert tags_of(shown) == [".presents"]  # an undo never shows what is hidden by then
 
 
 def test_aliases_follow_a_chain_of_merges_and_never_loop(ann):

@@ -96,7 +96,8 @@ def _restored(post: Post, done: Merge, record: MergedLink) -> Draft:
     if not _link(post, record.spelling):
         # Confirming the replacement has confirmed what it stood for.
         chosen = record.chosen or (not record.had_target and target is not None and target.chosen)
-        links.insert(record.position, PostTag(spelling=record.spelling, hidden=record.hidden, chosen=chosen))
+        hidden = record.hidden or (not record.had_target and target is not None and target.hidden)
+        links.insert(record.position, PostTag(spelling=record.spelling, hidden=hidden, chosen=chosen))
     return with_links(post, links)
 
 
