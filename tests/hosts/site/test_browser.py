@@ -95,6 +95,9 @@ def test_a_wagtail_page_by_its_title_and_its_unsaved_rich_text(page, home, axe):
     axe(page)
     chip(page, "night trains").click()
     expect(page.locator(".tagit-label")).to_contain_text(["night trains"])
+    # Wagtail copies the title into the slug after a delay, which a script can outrun.
+    page.get_by_role("tab", name="Promote").click()
+    page.fill("#id_slug", "rome")
     publish(page)
     saved = NewsPage.objects.get(title="A sleeper to Rome")
     assert list(saved.tags.names()) == mirrored_tags(saved) == ["night trains"]
