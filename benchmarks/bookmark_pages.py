@@ -56,7 +56,8 @@ def main() -> None:
     parser.add_argument("--sizes", nargs="+", type=int, default=[5_000, 500_000])
     sizes = sorted(parser.parse_args().sizes)
     with example_site():
-        from tagsuggest.services.posts import Draft, chunked, save_drafts
+        from tagsuggest.models.base import chunked
+        from tagsuggest.services.posts import Draft, save_drafts
         from tagsuggest.services.snapshots import publish_index
 
         users = {name: get_user_model().objects.create(username=name).pk for name in set(map(owner_of, range(6000)))}

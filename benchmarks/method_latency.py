@@ -54,7 +54,8 @@ def measure(path: Path, queries: int) -> dict[str, list[float]]:
         from django.contrib.auth.models import User
 
         from tagsuggest.engine.recommend import METHODS
-        from tagsuggest.services.posts import Draft, chunked, save_drafts
+        from tagsuggest.models.base import chunked
+        from tagsuggest.services.posts import Draft, save_drafts
 
         owners = {entry.owner for entry in entries}
         users = dict(zip(owners, User.objects.bulk_create(User(username=str(owner)) for owner in owners), strict=True))

@@ -45,7 +45,8 @@ def measure(path: Path, options: argparse.Namespace) -> list[object]:
         from django.contrib.auth.models import User
         from django.test import override_settings
 
-        from tagsuggest.services.posts import Draft, chunked, save_drafts
+        from tagsuggest.models.base import chunked
+        from tagsuggest.services.posts import Draft, save_drafts
         from tagsuggest.services.snapshots import publish_index
 
         # The default method uses no topic model, so those get a single sweep.

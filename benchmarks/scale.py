@@ -28,7 +28,6 @@ from tqdm import tqdm
 from benchmarks.deployment import Deployment, Visitor
 
 Figures = dict[str, float]
-POSTS_IN_A_FILE = 250_000  # under the limit on an import's size
 SWEEPS = 20  # the samplers read a capped number of tokens, so more sweeps would only flatter the ratio
 HOARDER = "hoarder"  # has a twentieth of the posts
 
@@ -64,10 +63,8 @@ def posts(size: int, seed: int = 0) -> Iterator[dict[str, Any]]:
 
 
 def generate(folder: Path, size: int) -> Figures:
-    lines = (json.dumps(post) + "\n" for post in tqdm(posts(size), total=size, disable=None))
-    for number in range(-(-size // POSTS_IN_A_FILE)):
-        with (folder / f"posts-{number:02}.jsonl").open("w") as file:
-            file.writelines(islice(lines, POSTS_IN_A_FILE))
+    with (folder / "posts.jsonl").open("w") as file:
+        file.writelines(json.dumps(post) + "\n" for post in tqdm(posts(size), total=size, disable=None))
     return {}
 
 
@@ -85,8 +82,7 @@ def load(folder: Path, size: int) -> Figures:
 
     call_command("migrate", verbosity=0)
     with measuring("import") as figures:
-        for file in sorted(folder.glob("posts-*.jsonl")):
-            call_command("tagsuggest_import", str(file), public=True, verbosity=0)
+        call_command("tagsuggest_import", str(folder / "posts.jsonl"), public=True, verbosity=0)
     return {f"{model._meta.verbose_name_plural}": model.objects.count() for model in (Post, Tag, Resource)} | figures
 
 

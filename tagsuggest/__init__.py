@@ -44,4 +44,4 @@ _MODULES = {
 def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module 'tagsuggest' has no attribute {name!r}")
-    return getattr(import_module(f"tagsuggest.{_MODULES[name]}"), name)
+    return globals().setdefault(name, getattr(import_module(f"tagsuggest.{_MODULES[name]}"), name))

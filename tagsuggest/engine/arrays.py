@@ -1,6 +1,6 @@
 """Arrays that can grow, and that are stored as they are."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,9 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 Array = NDArray[Any]
 Arrays = dict[str, Array]
 LAST_KEY = np.iinfo(np.int64).max
+_MOST_KEYS_COPIED = 20_000  # a larger map stays shared between processes, and additions go to another
+_NUMBERS = np.arange(1 << 15)
+_NUMBERS.flags.writeable = False
 
 
 class Column:
@@ -27,12 +30,11 @@ class Column:
         self.size += 1
 
 
-def column(name: str, values: ArrayLike, dtype: DTypeLike) -> Arrays:
+def column(name: str, values: Array, dtype: DTypeLike) -> Arrays:
     """The arrays that a `Column` opens."""
-    used = np.asarray(values, dtype)
-    data = np.zeros((len(used) + len(used) // 16 + 8, *used.shape[1:]), dtype)
-    data[: len(used)] = used
-    return {name: data, f"{name}.size": np.array([len(used)])}
+    data = np.zeros((len(values) + len(values) // 16 + 8, *values.shape[1:]), dtype)
+    data[: len(values)] = values
+    return {name: data, f"{name}.size": np.array([len(values)])}
 
 
 class SortedMap:
@@ -40,25 +42,33 @@ class SortedMap:
 
     def __init__(self, arrays: Arrays, name: str) -> None:
         self._keys, self._rows = arrays[f"{name}.keys"], arrays[f"{name}.rows"]
+        self._later: SortedMap | None = None
 
     def add(self, key: int, row: int) -> None:
+        if self._later is None and len(self._keys) > _MOST_KEYS_COPIED:
+            self._later = SortedMap(sorted_map("", self._keys[:0]), "")
+        if self._later:
+            self._later.add(key, row)
+            return
         at = self._keys.searchsorted(key, "right")
         self._keys = np.concatenate((self._keys[:at], (key,), self._keys[at:]))
         self._rows = np.concatenate((self._rows[:at], (row,), self._rows[at:]))
 
     def first(self, keys: Array) -> Array:
         at = self._keys.searchsorted(keys)
-        rows: Array = self._rows[at] * (self._keys[at] == keys)
-        return rows
+        rows: Array = self._rows.take(at) * (self._keys.take(at) == keys)
+        return np.where(rows, rows, self._later.first(keys)) if self._later else rows
 
     def rows_of(self, key: int) -> list[int]:
-        begin = bisect_left(self._keys.data, key)
-        rows: list[int] = self._rows[begin : bisect_right(self._keys.data, key, begin)].tolist()
-        return rows
+        at, rows = bisect_left(self._keys.data, key), []
+        while self._keys.item(at) == key != LAST_KEY:
+            rows.append(self._rows.item(at))
+            at += 1
+        return rows + self._later.rows_of(key) if self._later else rows
 
     def present(self, keys: Array) -> list[int]:
-        found: list[int] = keys[self._keys[self._keys.searchsorted(keys)] == keys].tolist()
-        return found
+        found: list[int] = keys[self._keys.take(self._keys.searchsorted(keys)) == keys].tolist()
+        return found + self._later.present(keys) if self._later else found
 
 
 def sorted_map(name: str, keys: Array) -> Arrays:
@@ -70,12 +80,24 @@ def sorted_map(name: str, keys: Array) -> Arrays:
     }
 
 
+def numbers(count: int) -> Array:
+    """`np.arange`, without making it anew."""
+    return _NUMBERS[:count] if count <= len(_NUMBERS) else np.arange(count)
+
+
 def offsets(lengths: ArrayLike) -> Array:
     """Where each of a series of lists starts when they are laid end to end, and where the last one ends."""
     return np.concatenate(((0,), np.cumsum(lengths, dtype=np.int64)))
 
 
+def spans(ends: Array, lengths: Array) -> Array:
+    """The positions in each of the ranges that have these ends and lengths, one range after another."""
+    positions = (ends - lengths.cumsum()).repeat(lengths)
+    positions += np.arange(len(positions))
+    return positions
+
+
 def largest(values: Array, count: int) -> Array:
     """The positions of the largest positive values, in no order."""
     positive = (values > 0).nonzero()[0]
-    return positive if len(positive) <= count else positive[values[positive].argpartition(-count)[-count:]]
+    return positive if len(positive) <= count else positive.take(values.take(positive).argpartition(-count)[-count:])

@@ -1,26 +1,27 @@
 """Completing a half-typed tag. It runs on every keystroke, so it asks the indexes but not the ranker."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import numpy as np
 
-from tagsuggest.engine.arrays import Array, largest
+from tagsuggest.engine.arrays import largest, numbers
 from tagsuggest.engine.default.clues import Clues
-from tagsuggest.engine.default.evidence import Evidence
 from tagsuggest.engine.default.features import indexes_of
+from tagsuggest.engine.default.lookup import Lookup
 from tagsuggest.engine.default.reasons import how_often
 from tagsuggest.engine.index import Index
 from tagsuggest.engine.keys import tag_id, tag_key
 from tagsuggest.engine.recommend import allowed
 from tagsuggest.engine.suggestion import Suggestion
 from tagsuggest.engine.view import Query, View
-from tagsuggest.engine.vocabulary import NAME, USES
+from tagsuggest.engine.vocabulary import ID, NAME, USES
 
 # Someone who types is far more often at the start of their tag than inside it.
 _AT_THE_START, _WHOLE_TAG = 20, 1000
 _OTHERS, _USES, _SPELLED_OUT = 0.3, 0.2, 0.5
+POSTS_READ = 3600
 
 
 def complete(typed: str, query: Query, view: View, limit: int) -> list[Suggestion]:
@@ -34,24 +35,30 @@ def _matches(key: str, query: Query, view: View, count: int) -> Iterator[Suggest
     weights: Counter[int] = Counter()
     for index, trust in zip(indexes_of(view), (1, _OTHERS), strict=True):
         if index:
-            ids, places = index.tags.containing(key)
-            fit = np.where(ids == tag_id(key), _WHOLE_TAG, np.where(places == 0, _AT_THE_START, 1))
-            found = trust * fit * _support(index, ids, clues)
-            best = largest(found, count)
-            weights.update(dict(zip(ids[best].tolist(), found[best].tolist(), strict=True)))
+            for tag, weight in _weighed(index, key, clues, count):
+                weights[tag] += trust * weight
     total = weights.total()
     for tag, weight in weights.most_common():
         own_spelling = view.own.tags.spelling(tag)
-        uses = (view.own if own_spelling else view.public).tags.uses([tag]).item()
+        uses = (view.own if own_spelling else view.public).count(tag)
         reason = how_often(uses, bool(own_spelling), view.translations)
-        yield Suggestion(own_spelling or view.spelling(tag) or "", round(weight / total, 5), reason)
+        yield Suggestion(own_spelling or view.public.tags.spelling(tag) or "", round(weight / total, 5), reason)
 
 
-def _support(index: Index, ids: Array, clues: Clues) -> Array:
+def _weighed(index: Index, key: str, clues: Clues, count: int) -> Iterable[tuple[int, float]]:
+    """The index's likeliest tags that hold the key."""
+    spellings, at_start = index.tags.containing(key)
+    if not len(spellings):
+        return ()
+    ids, names = index.tags.forms.data.take(spellings, axis=0).T[[ID, NAME]]
     rows = index.tags.rows(ids)
-    if not len(rows):
-        return np.zeros(0)
-    spelled_out = np.array([name in clues.names for name in index.tags.forms.data[rows, NAME].tolist()])
-    in_general = _USES * index.tags.counts.data[rows, USES] / index.size + _SPELLED_OUT * spelled_out
-    support: Array = in_general + Evidence(index, clues).support(rows)
-    return support
+    # A tag may match in several places and spellings. Its last match stands for them all.
+    last = index.group(rows)
+    fit = np.where(np.bincount(last, at_start), _AT_THE_START, last == numbers(len(last)))
+    fit[last[ids == tag_id(key)]] = _WHOLE_TAG
+    spelled_out = np.fromiter(map(clues.names.__contains__, names.tolist()), float, len(names))
+    in_general = index.tags.counts.data[rows, USES] * (_USES / index.size) + _SPELLED_OUT * spelled_out
+    found = fit * (in_general + Lookup(index, clues, POSTS_READ).support(rows))
+    found *= 1 + ids * 1e-28  # rows depend on the order of arrival, so ids break ties
+    best = largest(found, count)
+    return zip(ids.take(best).tolist(), found.take(best).tolist(), strict=True)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from xxhash import xxh3_64_intdigest, xxh32_intdigest
 
-from tagsuggest.engine.keys import RULES_VERSION, tag_key
-from tagsuggest.engine.page import Page, read_page
-from tagsuggest.engine.text import STEMMER_VERSION, tag_form
+from tagsuggest.engine.keys import RULES_VERSION, tag_id, tag_key
+from tagsuggest.engine.page import read_page
+from tagsuggest.engine.text import STEMMER_VERSION, tag_parts
 
 # Raise the number when `read_page` or the layout below changes. Stored digests are then made again from the posts.
 ANALYSIS_VERSION = xxh32_intdigest(f"3 {RULES_VERSION} {STEMMER_VERSION}".encode())
@@ -85,34 +85,28 @@ def analyse(entry: Entry, source: int, hidden: Collection[int] = ()) -> Document
     """`source` is any number that is unique to the post, and `hidden` holds the ids of its hidden tags."""
     page = read_page(entry.url, entry.title, entry.description)
     terms = array("q", page.terms()).tobytes()
-    tags = sorted({tag.id: tag for tag in map(_read_tag, entry.tags)}.values())
     letters = "".join(page.title + page.description)
-    marks = bytes([_origin(tag, page, letters) | (_HIDDEN if tag.id in hidden else 0) for tag in tags])
-    tie = xxh3_64_intdigest(terms + "\n".join([tag.spelling for tag in tags if tag.id not in hidden]).encode()) >> 1
-    spellings = [tag.spelling for tag in tags]
-    return Document(entry.created, tie, source, entry.owner, page.place.resource or source, terms, spellings, marks)
-
-
-class _Tag(NamedTuple):
-    id: int
-    spelling: str
-    key: str
-    parts: frozenset[int]
-    origin: int  # if the text has all its parts
+    spellings, shown, marks = [], [], bytearray()
+    for tag, (spelling, key, parts, origin) in sorted(dict(map(_read_tag, entry.tags)).items()):
+        if not all(map(page.words.__contains__, parts)):
+            is_run_together = key in letters and key in map("".join, pairwise(page.title + page.description))
+            origin = JOINED if is_run_together else NOT_IN_TEXT
+        spellings.append(spelling)
+        if tag in hidden:
+            marks.append(origin | _HIDDEN)
+        else:
+            marks.append(origin)
+            shown.append(spelling)
+    tie = xxh3_64_intdigest(terms + "\n".join(shown).encode()) >> 1
+    resource = page.place.resource or source
+    return Document(entry.created, tie, source, entry.owner, resource, terms, spellings, bytes(marks))
 
 
 @lru_cache(maxsize=20_000)
-def _read_tag(spelling: str) -> _Tag:
-    form = tag_form(spelling)
-    parts = frozenset(filter(None, form.parts))
-    joiner = next((at for at, joiner in enumerate(JOINERS) if joiner and joiner in spelling), 0)
-    origin = JOINED + joiner if len(parts) > 1 else ONE_WORD if parts else NOT_IN_TEXT
-    return _Tag(form.id, " ".join(spelling.split()), tag_key(spelling), parts, origin)
-
-
-def _origin(tag: _Tag, page: Page, letters: str) -> int:
-    if page.words.keys() >= tag.parts:
-        return tag.origin
-    if tag.key in letters and tag.key in map("".join, pairwise(page.title + page.description)):
-        return JOINED
-    return NOT_IN_TEXT
+def _read_tag(spelling: str) -> tuple[int, tuple[str, str, tuple[int, ...], int]]:
+    """A tag's id, with its tidy spelling, its key, its parts, and its origin if a text has all those parts."""
+    parts = tuple(tag_parts(spelling))
+    origin = ONE_WORD if parts else NOT_IN_TEXT
+    if len(set(parts)) > 1:
+        origin = JOINED + next((at for at, joiner in enumerate(JOINERS) if joiner and joiner in spelling), 0)
+    return tag_id(spelling), (" ".join(spelling.split()), tag_key(spelling), parts, origin)

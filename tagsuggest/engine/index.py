@@ -1,15 +1,17 @@
 """An inverted index of posts. After any additions and removals it answers as a fresh build of its posts would."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 
 import numpy as np
 
-from tagsuggest.engine.arrays import Array, Arrays, Column, column, offsets
+from tagsuggest.engine.arrays import Array, Arrays, Column, column, numbers, offsets, spans
 from tagsuggest.engine.document import Document
+from tagsuggest.engine.keys import tag_id
 from tagsuggest.engine.postings import Postings, invert
-from tagsuggest.engine.text import tag_form
 from tagsuggest.engine.vocabulary import USES, USES_FROM_TEXT, USES_OF_SPELLING, Vocabulary, build_vocabulary
 
 EVERY_POST = 1
@@ -34,7 +36,7 @@ class Index:
         self.tags = Vocabulary(arrays)
         self.size = self.count(EVERY_POST)  # posts with tags
         self._arrays = arrays
-        self._zeros: Array = np.zeros(0, np.intp)
+        self._zeros = self._last_seen = numbers(0)  # scratch space, grown when first needed
         self._added_terms: dict[int, array[int]] = {}
         self._latest = self._order(self.created.size - 1) if self.created.size else (-np.inf, 0, 0)
 
@@ -44,7 +46,7 @@ class Index:
 
     def count(self, term: int) -> int:
         """How many posts have the term."""
-        return self.postings.newest((term,), (0,))[2][0]
+        return self.postings.count(term)
 
     def newest(self, term: int, cap: int) -> Array:
         """The slots of the newest posts that have the term, oldest first."""
@@ -54,30 +56,24 @@ class Index:
         """The links of these posts, and for each link its post's position in `slots`."""
         ends = self.link_starts.data[1:].take(slots)
         counts = ends - self.link_starts.data.take(slots)
-        positions = np.arange(len(slots)).repeat(counts)
-        return (ends - counts.cumsum()).take(positions) + np.arange(len(positions)), positions
+        positions = numbers(len(slots)).repeat(counts)
+        return (ends - counts.cumsum()).take(positions) + numbers(len(positions)), positions
 
-    def group(self, numbers: Array) -> Array:
+    def group(self, rows: Array) -> Array:
         """For each of these slots, or tag rows, the last position at which it occurs. Quicker than sorting."""
-        scratch = self._scratch()
-        scratch[numbers] = np.arange(len(numbers))
-        positions = scratch.take(numbers)
-        scratch[numbers] = 0
-        return positions
+        if len(self._last_seen) < (needed := max(len(self.created.data), len(self.tags.forms.data))):
+            self._last_seen = np.empty(needed, np.intp)
+        self._last_seen[rows] = numbers(len(rows))
+        return self._last_seen.take(rows)
 
     def locate(self, wanted: Array, tag_rows: Array) -> Array:
         """For each of `tag_rows`, its position in `wanted` counted from 1, or 0."""
-        scratch = self._scratch()
-        scratch[wanted] = np.arange(1, len(wanted) + 1)
-        positions = scratch.take(tag_rows)
-        scratch[wanted] = 0
+        if len(self._zeros) < len(self.tags.forms.data):
+            self._zeros = np.zeros(len(self.tags.forms.data), np.intp)
+        self._zeros[wanted] = numbers(len(wanted) + 1)[1:]
+        positions = self._zeros.take(tag_rows)
+        self._zeros[wanted] = 0
         return positions
-
-    def _scratch(self) -> Array:
-        needed = max(len(self.created.data), len(self.tags.forms.data))
-        if len(self._zeros) < needed:
-            self._zeros = np.zeros(needed, np.intp)
-        return self._zeros
 
     def add(self, document: Document) -> None:
         """The source must not be in the index: `remove` it first."""
@@ -147,32 +143,42 @@ class Index:
 
 
 def index_arrays(documents: Iterable[Document]) -> Arrays:
-    """The base of an index, ready to be opened or stored."""
-    posts = sorted(documents)
-    filed = [_filed_under(post) for post in posts]
-    lengths = np.array([len(terms) // 8 for terms in filed], np.intp)
-    origins = np.frombuffer(b"".join(post.origins() for post in posts), np.uint8)
-    vocabulary, tag_rows, spelling_rows = build_vocabulary([tag for post in posts for tag in post.tags], origins > 0)
+    """The base of an index, ready to be opened or stored. It keeps no document, so it needs little memory."""
+    times, facts, uses, filed, origins = array("d"), array("q"), array("i"), bytearray(), bytearray()
+    spellings: defaultdict[str, int] = defaultdict(count().__next__)
+    for post in documents:
+        terms = _filed_under(post)
+        times.append(post.created)
+        facts.extend((post.tie, post.source, post.resource, len(post.terms) // 8, len(terms) // 8, len(post.tags)))
+        uses.extend(map(spellings.__getitem__, post.tags))
+        filed += terms
+        origins += post.origins()
+    created, table = np.asarray(times), np.asarray(facts).reshape(-1, 6).T
+    order = np.lexsort((table[1], table[0], created))
+    ties, sources, resources, lengths, term_counts, tag_counts = table[:, order]
+    links = spans(table[5].cumsum()[order], tag_counts)
+    link_origins = np.asarray(origins)[links]
+    vocabulary, tag_rows, spelling_rows = build_vocabulary(list(spellings), np.asarray(uses)[links], link_origins > 0)
     return {
-        **invert(np.frombuffer(b"".join(filed), np.int64), lengths),
+        **invert(np.frombuffer(filed, np.int64)[spans(table[4].cumsum()[order], term_counts)], term_counts),
         **vocabulary,
-        "post_term_starts": offsets(lengths),
-        **column("created", [post.created for post in posts], np.float64),
-        **column("ties", [post.tie for post in posts], np.int64),
-        **column("sources", [post.source for post in posts], np.int64),
-        **column("resources", [post.resource for post in posts], np.int64),
-        **column("lengths", [len(post.terms) // 8 for post in posts], np.uint8),
-        **column("link_starts", offsets([len(post.tags) for post in posts]), np.int64),
+        "post_term_starts": offsets(term_counts),
+        **column("created", created[order], np.float64),
+        **column("ties", ties, np.int64),
+        **column("sources", sources, np.int64),
+        **column("resources", resources, np.int64),
+        **column("lengths", lengths, np.uint8),
+        **column("link_starts", offsets(tag_counts), np.int64),
         **column("link_tags", tag_rows, np.int32),
         **column("link_spellings", spelling_rows, np.int32),
-        **column("link_origins", origins, np.uint8),
+        **column("link_origins", link_origins, np.uint8),
     }
 
 
 def _filed_under(document: Document) -> bytes:
     if not document.tags:
         return array("q", [document.source, *(term ^ UNTAGGED for term in array("q", document.terms))]).tobytes()
-    extra = [document.source, EVERY_POST, owner_term(document.owner), *[tag_form(tag).id for tag in document.tags]]
+    extra = [document.source, EVERY_POST, owner_term(document.owner), *map(tag_id, document.tags)]
     return document.terms + array("q", extra).tobytes()
 
 

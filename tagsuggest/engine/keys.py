@@ -41,7 +41,7 @@ def tag_key(spelling: str) -> str:
     return " ".join(fold(spelling).split())
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def parse_url(url: str) -> Address:
     """Anything but a web address is an opaque id, and its own key."""
     url = url.strip()
@@ -52,9 +52,9 @@ def parse_url(url: str) -> Address:
     host = fold(host).rstrip(".").removeprefix("www.")
     port = "" if port in (":", ":80", ":443") else port
     path = _unescape(path).rstrip("/")
-    query = "&".join(_unescape(pair) for pair in query.split("&") if pair and not _TRACKING.match(pair))
+    query = query and "&".join(_unescape(pair) for pair in query.split("&") if pair and not _TRACKING.match(pair))
     # A fragment can name another page or section. Only the browser's text highlight never does.
-    fragment = _unescape(fragment.partition(":~:")[0])
+    fragment = fragment and _unescape(fragment.partition(":~:")[0])
     return Address(f"//{login}{host}{port}{path}{query and '?'}{query}{fragment and '#'}{fragment}", host, path)
 
 
@@ -76,7 +76,7 @@ def _unescape_run(match: re.Match[str]) -> str:
 
 def hash_key(*parts: str) -> int:
     """A positive 63-bit id, which nobody can aim at another key's."""
-    digest = blake2b("\0".join(parts).encode(errors="surrogatepass"), digest_size=8).digest()
+    digest = blake2b("\0".join(parts).encode("utf-8", "surrogatepass"), digest_size=8).digest()
     return int.from_bytes(digest) >> 1
 
 
@@ -85,7 +85,7 @@ def tag_id(spelling: str) -> int:
     return hash_key("tag", tag_key(spelling))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def resource_id(url: str) -> int:
     return hash_key("resource", url_key(url))
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
 from tagsuggest import limits
-from tagsuggest.engine.keys import hash_key, parse_url
+from tagsuggest.engine.keys import parse_url, resource_id
 from tagsuggest.engine.text import STOP_WORDS, term, word_term, words
 
 if TYPE_CHECKING:
@@ -52,12 +52,12 @@ def read_page(url: str, title: str, description: str) -> Page:
 def _read_url(url: str) -> tuple[Place, list[str]]:
     key, host, path = parse_url(url)
     if not host:
-        return Place(hash_key("resource", key) if key else 0), []
+        return Place(resource_id(url) if key else 0), []
     host_term, site_term, in_host = _read_host(host)
     folder, slash, _ = path[1:].partition("/")
     section = term(f"/{host}/{folder}") if slash else 0
     in_path = [word for word in words(unquote(path[:300])) if _is_readable(word)]
-    return Place(hash_key("resource", key), section, host_term, site_term), [*in_host, *in_path][:_MOST_URL_WORDS]
+    return Place(resource_id(url), section, host_term, site_term), [*in_host, *in_path][:_MOST_URL_WORDS]
 
 
 @lru_cache(maxsize=10_000)
@@ -71,7 +71,9 @@ def _read_host(host: str) -> tuple[int, int, tuple[str, ...]]:
 
 def _is_readable(word: str) -> bool:
     """Not a file ending, a date or a generated id."""
-    return word not in _URL_NOISE and not word.isdigit() and (len(word) < 8 or not any(map(str.isdigit, word)))
+    if word.isalpha():
+        return word not in _URL_NOISE
+    return not word.isdigit() and (len(word) < 8 or not any(map(str.isdigit, word)))
 
 
 @cache

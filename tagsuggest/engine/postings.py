@@ -13,20 +13,22 @@ from tagsuggest.engine.arrays import LAST_KEY, Array, Arrays
 class Postings:
     def __init__(self, arrays: Arrays, order: Callable[[int], Any]) -> None:
         """`order` gives the sort key of a post's slot."""
-        self._terms, self._starts = arrays["terms"], arrays["term_starts"]
-        self._base = arrays["term_slots"].data
+        self._term_array = arrays["terms"]
+        self._terms, self._starts, self._base = (arrays[name].data for name in ("terms", "term_starts", "term_slots"))
         self._order = order
         self._tails: dict[int, array[int]] = {}
         self._thawed: set[int] = set()  # terms whose tail is their whole list
+
+    def count(self, term: int) -> int:
+        [(begin, end)] = self._base_ranges((term,))
+        return end - begin + len(self._tails.get(term, ()))
 
     def newest(self, terms: Sequence[int], caps: Iterable[int]) -> tuple[Array, list[int], list[int]]:
         """The slots of each term's newest posts, end to end; how many each term gave; and how many it has."""
         pieces: list[Any] = []
         lengths, totals = [], []
-        for term, cap, begin, end in zip(terms, caps, *self._base_ranges(terms), strict=False):
+        for term, cap, (begin, end) in zip(terms, caps, self._base_ranges(terms), strict=False):
             tail = self._tails.get(term, ())
-            if term in self._thawed:
-                begin = end
             total = end - begin + len(tail)
             length = total if total < cap else cap
             if length > len(tail):
@@ -55,16 +57,18 @@ class Postings:
             del slots[bisect_left(slots, place, key=self._order)]
 
     def _thaw(self, terms: Sequence[int]) -> list["array[int]"]:
-        for term, begin, end in zip(terms, *self._base_ranges(terms), strict=True):
+        for term, (begin, end) in zip(terms, self._base_ranges(terms), strict=True):
             if term not in self._thawed:
                 self._tails[term] = array("i", self._base[begin:end].tobytes()) + self._tails.get(term, array("i"))
                 self._thawed.add(term)
         return [self._tails[term] for term in terms]
 
-    def _base_ranges(self, terms: Sequence[int]) -> tuple[list[int], list[int]]:
-        keys = np.array(terms, np.int64)
-        at = self._terms.searchsorted(keys)
-        return self._starts[at].tolist(), self._starts[at + (self._terms[at] == keys)].tolist()
+    def _base_ranges(self, terms: Sequence[int]) -> list[tuple[int, int]]:
+        known, starts, thawed = self._terms, self._starts, self._thawed
+        return [
+            (starts[row], starts[row + 1]) if known[row] == term and term not in thawed else (0, 0)
+            for term, row in zip(terms, self._term_array.searchsorted(np.array(terms, np.int64)).tolist(), strict=True)
+        ]
 
 
 def invert(terms: Array, lengths: Array) -> Arrays:

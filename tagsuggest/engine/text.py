@@ -3,6 +3,7 @@
 import re
 import threading
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -26,9 +27,8 @@ STOP_WORDS = frozenset(
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
 _RUN = regex.compile(
-    rf"""[ /-]*+ (
-        [a-z0-9]++ (?! [^\x00-\x7f] | [+\#] )  # most words end here, which is quicker
-      | (?: (?<![\w.]) \. (?=[a-zA-Z]) )? {_LETTER} [{_LETTER}\p{{M}}\u200c]*+ (?: (?:\+\+|\#) (?!{_LETTER}) )?
+    rf"""(
+        (?: (?<![\w.]) \. (?=[a-zA-Z]) )? {_LETTER} [{_LETTER}\p{{M}}\u200c]*+ (?: (?:\+\+|\#) (?!{_LETTER}) )?
       | \p{{Han}}+ | [\p{{Katakana}}ー]+ | \p{{Hiragana}}+ | [{_UNSPACED}] [{_UNSPACED}\p{{M}}]*
       | (?=[\p{{Extended_Pictographic}}\p{{Regional_Indicator}}]) [^©®™] (?: \p{{Regional_Indicator}}
             | \p{{Emoji_Modifier}} | \u200d \p{{Extended_Pictographic}} )*
@@ -40,12 +40,18 @@ _STARTS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
 _UNSPACED_WORD = regex.compile(r"\p{Han}{2,4}|[\p{Katakana}ー]{2,8}|\p{Hangul}{2,8}")
 _SEPARATORS = re.compile(r"(?<=\D)[\s_.'’/-]+(?=.)|(?<=\d)[\s_.'’/-]+(?=\D)")
 _INFLECTION = re.compile(r"(?<=...)(?:(?<=(.))\1)?(?:ings?|ies|ie|es|e|y|s)?$")
-_local = threading.local()
 
 
 def runs(text: str) -> list[str]:
     """Words as written: `C++`, `.NET`, an emoji, or a stretch of a script that has no spaces."""
-    return _RUN.findall(text)
+    pieces = text.replace("/", " ").replace("-", " ").split()
+    # Most pieces are plain words, which need no pattern.
+    if text.isascii() and "".join(pieces).isalnum():
+        return pieces
+    found = []
+    for piece in pieces:
+        found += (piece,) if piece.isalnum() and piece.isascii() else _RUN.findall(piece)
+    return found
 
 
 def is_unspaced(run: str) -> bool:
@@ -73,22 +79,34 @@ def written_forms(text: str) -> dict[str, str]:
     return forms
 
 
+class _Stemmers(threading.local):
+    """A Snowball stemmer must stay in one thread."""
+
+    def __init__(self) -> None:
+        self.english = Stemmer.Stemmer("english", 0)
+
+
+_stemmers = _Stemmers()
+
+
 def stem(word: str) -> str:
-    # A Snowball stemmer must stay in one thread.
-    if not hasattr(_local, "stem"):
-        _local.stem = Stemmer.Stemmer("english", 0).stemWord
-    stemmed: str = _local.stem(word)
+    stemmed: str = _stemmers.english.stemWord(word)
     return stemmed
 
 
 def term(text: str) -> int:
     """The number under which an index files `text`."""
-    return xxh3_64_intdigest(text.encode(errors="surrogatepass")) >> 1
+    return xxh3_64_intdigest(text.encode("utf-8", "surrogatepass")) >> 1
+
+
+def stem_terms(words: list[str]) -> Iterator[int]:
+    """For rare words, which would only crowd the cache of `word_term`."""
+    return map(term, _stemmers.english.stemWords(words))
 
 
 @lru_cache(maxsize=30_000)
 def word_term(word: str) -> int:
-    return term(stem(word))
+    return term(_stemmers.english.stemWord(word))
 
 
 @lru_cache(maxsize=10_000)
@@ -99,22 +117,26 @@ def twin_key(spelling: str) -> str:
     return f"{_INFLECTION.sub('', joined)} {stem(joined)}"
 
 
+def tag_parts(spelling: str) -> list[int]:
+    """The terms of a tag's first words, passing over stop words if it has others."""
+    found = words(spelling)
+    return list(map(word_term, [word for word in found if word not in STOP_WORDS] or found))[:TAG_PARTS]
+
+
 class TagForm(NamedTuple):
     """What it takes to find a tag in a text."""
 
     id: int
     name: int  # the term of its words run together, so that `machine-learning` meets "Machine Learning"
     letters: int  # the same without stemming
-    parts: tuple[int, ...]  # the terms of its first words, padded with zeros
+    parts: tuple[int, ...]  # `tag_parts`, padded with zeros
     opening: int  # the term of its first letters, which forms of a word share in most languages
 
 
 @lru_cache(maxsize=20_000)
 def tag_form(spelling: str) -> TagForm:
     joined = "".join(runs(fold(spelling))) or tag_key(spelling)
-    found = words(spelling)
-    parts = [word_term(word) for word in [word for word in found if word not in STOP_WORDS] or found]
-    padded = tuple((parts + [0] * TAG_PARTS)[:TAG_PARTS])
+    padded = (*tag_parts(spelling), *[0] * TAG_PARTS)[:TAG_PARTS]
     return TagForm(tag_id(spelling), word_term(joined), term(joined), padded, term(joined[:OPENING]))
 
 

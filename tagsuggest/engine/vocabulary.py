@@ -1,6 +1,7 @@
 """The tags of an index: their spellings, their forms and how often each is used."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -23,6 +24,7 @@ class Vocabulary:
         self._keys, self._key_starts = arrays["tag_keys"], arrays["tag_key_starts"]
         self._base_size = self.forms.size
         self._added: list[str] = []
+        self._added_keys: dict[int, str] = {}  # by row
 
     def rows(self, ids: Array) -> Array:
         return self._by_id.first(ids)
@@ -38,12 +40,12 @@ class Vocabulary:
 
     def spelling(self, tag: int) -> str | None:
         """The spelling that most posts use, or None if no post has the tag."""
-        counts = self.counts.data
-        uses, spelling = min(
-            ((-counts[row, USES_OF_SPELLING], self._spelling_at(row)) for row in self._by_id.rows_of(tag)),
-            default=(0, ""),
-        )
-        return spelling if uses else None
+        most, best = 0, None
+        for row in self._by_id.rows_of(tag):
+            if (uses := self.counts.data.item(row, USES_OF_SPELLING)) >= max(most, 1):
+                spelling = self._spelling_at(row)
+                most, best = uses, spelling if best is None or uses > most else min(best, spelling)
+        return best
 
     def named(self, names: Array) -> list[tuple[int, int]]:
         """The id and the `TagForm.name` of each tag in use whose name is among `names`."""
@@ -55,19 +57,24 @@ class Vocabulary:
         ]
 
     def containing(self, typed: str) -> tuple[Array, Array]:
-        """The ids of the tags in use whose key holds `typed`, and where in the key it first stands."""
-        needle = np.frombuffer(typed.encode(), np.uint8)
-        hits = (self._keys[: max(0, len(self._keys) - len(needle))] == needle[0]).nonzero()[0]
+        """The rows of the spellings in use whose key holds `typed`, and whether it is the key's start.
+
+        A key that holds it twice is listed twice, in order.
+        """
+        needle = typed.encode()
+        places = max(0, len(self._keys) - len(needle))
+        matches = self._keys[:places] == needle[0]
         for offset in range(1, len(needle)):
-            hits = hits[self._keys[hits + offset] == needle[offset]]
-        rows, first = np.unique(self._key_starts.searchsorted(hits, "right") - 1, return_index=True)
-        places = hits[first] - self._key_starts[rows]
-        added = np.array([tag_key(spelling).encode().find(typed.encode()) for spelling in self._added], np.intp)
-        rows = np.concatenate((rows, self._base_size + (added >= 0).nonzero()[0]))
-        places = np.concatenate((places, added[added >= 0]))
+            matches &= self._keys[offset : offset + places] == needle[offset]
+            if offset > 4 and not matches.any():
+                break
+        hits = matches.nonzero()[0]
+        rows = self._key_starts.searchsorted(hits, "right") - 1
+        at_start = self._key_starts.take(rows) == hits
+        if added := {row: key.startswith(typed) for row, key in self._added_keys.items() if typed in key}:
+            rows, at_start = np.concatenate((rows, list(added))), np.concatenate((at_start, list(added.values())))
         live = self.counts.data[rows, USES_OF_SPELLING] > 0
-        ids, first = np.unique(self.forms.data[rows[live], ID], return_index=True)
-        return ids, places[live][first]
+        return rows[live], at_start[live]
 
     def enter(self, spelling: str) -> tuple[int, int]:
         """The rows of the tag and of this spelling, added if need be."""
@@ -80,6 +87,7 @@ class Vocabulary:
         self.forms.append(form_row(spelling))
         self.counts.append(0)
         self._added.append(spelling)
+        self._added_keys[row] = tag_key(spelling)
         self._by_id.add(form.id, row)
         self._by_name.add(form.name, row)
         return rows[0] if rows else row, row
@@ -95,13 +103,14 @@ def form_row(spelling: str) -> tuple[int, ...]:
     return (form.id, form.name, form.letters, form.opening, *form.parts)
 
 
-def build_vocabulary(used: Sequence[str], from_text: Array) -> tuple[Arrays, Array, Array]:
-    """From the spelling of every use of a tag: a `Vocabulary`'s arrays, and each use's tag row and spelling row."""
-    spellings = sorted(set(used))
-    row_of = {spelling: row for row, spelling in enumerate(spellings, 1)}
-    forms = np.array([(0,) * PARTS.stop, *map(form_row, spellings)], np.int64)
+def build_vocabulary(seen: Sequence[str], uses: Array, from_text: Array) -> tuple[Arrays, Array, Array]:
+    """A `Vocabulary`'s arrays, and each use's tag row and spelling row. A use is a position in `seen`."""
+    order = sorted(range(len(seen)), key=seen.__getitem__)
+    spellings = [seen[at] for at in order]
+    forms = np.fromiter(chain([0] * PARTS.stop, chain.from_iterable(map(form_row, spellings))), np.int64)
+    forms = forms.reshape(-1, PARTS.stop)
     arrays = sorted_map("tag_by_id", forms[1:, ID]) | sorted_map("tag_by_name", forms[1:, NAME])
-    spelling_rows = np.array([row_of[spelling] for spelling in used], np.intp)
+    spelling_rows = (np.argsort(order) + 1)[uses]
     tag_rows = SortedMap(arrays, "tag_by_id").first(forms[:, ID])[spelling_rows]
     counts = [np.bincount(rows, minlength=len(forms)) for rows in (tag_rows, tag_rows[from_text], spelling_rows)]
     arrays |= column("tag_forms", forms, np.int64) | column("tag_counts", np.transpose(counts), np.int32)

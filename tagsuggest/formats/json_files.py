@@ -1,6 +1,5 @@
 """JSON Lines, and the JSON of Firefox, Pinboard, Delicious and wallabag."""
 
-import io
 import json
 import re
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from tagsuggest.formats.fields import entry_from, has_url
 from tagsuggest.formats.records import FileRefused, RawEntry
 
 LIST_KEYS = ("posts", "bookmarks", "entries", "items", "links", "results")
+_DECODER = json.JSONDecoder(strict=False)
 
 
 def recognises_lines(text: str) -> bool:
@@ -26,12 +26,13 @@ def recognises_lines(text: str) -> bool:
 
 
 def read_lines(text: str) -> Iterator[RawEntry]:
-    for number, line in enumerate(io.StringIO(text), start=1):
-        if line.isspace():
-            continue
+    number, counted_to = 1, 0
+    for line in re.finditer(r"\S.*", text):
+        number += text.count("\n", counted_to, line.start())
+        counted_to = line.end()
         where = f"line {number}"
         try:
-            item = json.loads(line, strict=False)
+            item = _DECODER.decode(line[0])
         except ValueError:
             yield RawEntry(where, fault="not valid JSON")
             continue
@@ -40,7 +41,7 @@ def read_lines(text: str) -> Iterator[RawEntry]:
 
 def read(text: str) -> Iterator[RawEntry]:
     try:
-        document = json.loads(text, strict=False)
+        document = _DECODER.decode(text)
     except ValueError as error:
         raise FileRefused(f"The file is not valid JSON: {error}. Correct it there, or export it again.") from None
     if isinstance(document, dict) and "children" in document:

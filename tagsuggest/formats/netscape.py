@@ -22,9 +22,9 @@ STRUCTURE = re.compile(
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
-TAG_END = re.compile(r"""(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^>])*+>""")
+TAG_END = re.compile(r"""(?:[^>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=)*+>""")
 ATTRIBUTE = re.compile(r"""([\w-]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]++)))?""")
-TITLE_END = re.compile(r"</(?:a|h3)\s*>|(?=<dd>)|\Z", re.IGNORECASE)
+TITLE_END = re.compile(r"<(?:/(?:a|h3)\s*>|dd>)", re.IGNORECASE)
 DESCRIPTION = re.compile(r"<dd>", re.IGNORECASE)
 TRAILING_TAGS = ("<hr>", "<p>", "</dd>", "</dt>", "</body>", "</html>")
 LINE_BREAK = re.compile(r"<br\s*/?>\n?", re.IGNORECASE)
@@ -62,20 +62,17 @@ def _link(body: str, where: str, folders: tuple[str, ...]) -> RawEntry:
     attributes, title, rest = _element(body)
     if not attributes:
         return RawEntry(where, fault="a link that is cut off or has no address")
-
-    def value(name: str) -> str:
-        return unescape(attributes.get(name, ""))
-
+    value = ({name: unescape(text) for name, text in attributes.items()} if "&" in body else attributes).get
     entry = RawEntry(
         where,
-        url=value("href"),
+        url=value("href", ""),
         title=title,
-        description=_description(rest) or value("description"),
-        notes=value("notes"),
-        tags=value("tags"),
+        description=_description(rest) or value("description", ""),
+        notes=value("notes", ""),
+        tags=value("tags", ""),
         folders=folders,
-        time=value("add_date") or value("time_added"),
-        private=value("private"),
+        time=value("add_date") or value("time_added", ""),
+        private=value("private", ""),
     )
     if "hidden_tags" in attributes:
         # Our own export, which writes a comma inside a tag as an entity.
@@ -93,8 +90,9 @@ def _element(body: str) -> tuple[dict[str, str], str, str]:
     if tag is None:
         return {}, "", ""
     attributes = {name.lower(): double or single or bare for name, double, single, bare in ATTRIBUTE.findall(tag[0])}
-    title, rest = TITLE_END.split(body[tag.end() :], maxsplit=1)
-    return attributes, unescape(title.strip()), rest
+    end = TITLE_END.search(body, tag.end())
+    cut = end.start() if end else len(body)
+    return attributes, unescape(body[tag.end() : cut].strip()), body[cut:]
 
 
 def _description(rest: str) -> str:
@@ -102,10 +100,12 @@ def _description(rest: str) -> str:
     if start is None:
         return ""
     text = rest[start.end() :].strip()
-    for tag in reversed(TRAILING_TAGS):
-        if text[-len(tag) :].lower() == tag:
-            text = text[: -len(tag)].rstrip()
-    return unescape(LINE_BREAK.sub("\n", text))
+    if "<" in text:
+        for tag in reversed(TRAILING_TAGS):
+            if text[-len(tag) :].lower() == tag:
+                text = text[: -len(tag)].rstrip()
+        text = LINE_BREAK.sub("\n", text)
+    return unescape(text)
 
 
 def unescape(text: str) -> str:

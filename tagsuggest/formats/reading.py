@@ -11,8 +11,18 @@ from typing import IO
 
 from tagsuggest.formats import bibtex, csv_table, json_files, netscape, pinboard_xml
 from tagsuggest.formats.cleaning import clean
-from tagsuggest.formats.records import FileRefused, Options, RawEntry, Record, Report, quote
+from tagsuggest.formats.records import (
+    MAX_FILE_BYTES,
+    MAX_JSON_LINES_BYTES,
+    FileRefused,
+    Options,
+    RawEntry,
+    Record,
+    Report,
+    quote,
+)
 
+OPENING_BYTES = 1 << 20
 PACKED_FORMATS = {
     b"PK\x03\x04": "This is a ZIP archive or a spreadsheet. Unpack it, or save it as CSV, and import that file.",
     b"mozLz40": "This is a compressed Firefox backup. In Firefox's Library, choose Backup… to save it as JSON.",
@@ -22,30 +32,44 @@ PACKED_FORMATS = {
 def read(file: IO[bytes], options: Options) -> tuple[list[Record], Report]:
     """Read a whole file, so that whatever refuses it does so before anything is saved."""
     report = Report()
-    report.format, reader = _pick_reader(_decode(_unpack(file, options.max_bytes), options.encoding), report)
+    text = _decode(_unpack(file, options.max_bytes), options.encoding)
+    report.format, reader = _pick_reader(text, report)
+    too_many = FileRefused(f"The file has more than {options.max_entries:,} entries, which is the limit. Split it.")
+    if report.format == "JSON Lines" and text.count("\n{") > options.max_entries:
+        raise too_many
     try:
         entries = list(islice(reader, options.max_entries + 1))
     except RecursionError:
         raise FileRefused("The file is nested too deeply to be a bookmark export.") from None
     if len(entries) > options.max_entries:
-        raise FileRefused(f"The file has more than {options.max_entries:,} entries, which is the limit. Split it.")
+        raise too_many
     report.entries = len(entries)
     return clean(entries, options, report), report
 
 
-def _unpack(file: IO[bytes], max_bytes: int) -> bytes:
-    data = file.read(max_bytes + 1)
-    if len(data) <= max_bytes and data.startswith(b"\x1f\x8b"):
+def _unpack(file: IO[bytes], max_bytes: int | None) -> bytes:
+    data = _read_within_limit(file, max_bytes)
+    if data.startswith(b"\x1f\x8b"):
         try:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(max_bytes + 1)
+            data = _read_within_limit(gzip.GzipFile(fileobj=io.BytesIO(data)), max_bytes)
         except (OSError, EOFError, zlib.error) as error:
             raise FileRefused(f"The gzip file is damaged ({error}). Export or copy it again.") from None
-    if len(data) > max_bytes:
-        raise FileRefused(f"The file holds more than {max_bytes / 1e6:g} MB, which is the limit. Split it.")
     for signature, advice in PACKED_FORMATS.items():
         if data.startswith(signature):
             raise FileRefused(advice)
     return data
+
+
+def _read_within_limit(file: IO[bytes] | gzip.GzipFile, max_bytes: int | None) -> bytes:
+    opening = file.read(OPENING_BYTES)
+    is_json_lines = json_files.recognises_lines(opening.decode("utf-8-sig", "replace"))
+    limit = max_bytes or (MAX_JSON_LINES_BYTES if is_json_lines else MAX_FILE_BYTES)
+    data = bytearray(opening)
+    while len(data) <= limit and (piece := file.read(OPENING_BYTES)):
+        data += piece
+    if len(data) > limit:
+        raise FileRefused(f"The file holds more than {limit / 1e6:g} MB, which is the limit. Split it.")
+    return bytes(data)
 
 
 def _decode(data: bytes, encoding: str) -> str:

@@ -9,6 +9,7 @@ from datetime import datetime
 from tagsuggest.errors import InvalidInput
 
 MAX_FILE_BYTES = 100_000_000
+MAX_JSON_LINES_BYTES = 500_000_000  # our own format, which may hold a whole site
 MAX_ENTRIES = 1_000_000
 MAX_NESTING = 100
 
@@ -29,7 +30,7 @@ class Options:
     date_order: str = ""
     tag_separator: str = ""
     folders_as_tags: bool = False
-    max_bytes: int = MAX_FILE_BYTES
+    max_bytes: int | None = None  # in place of the two limits above
     max_entries: int = MAX_ENTRIES
 
 

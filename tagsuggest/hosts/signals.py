@@ -18,7 +18,7 @@ from tagsuggest.hosts import registry
 from tagsuggest.hosts.host import Host
 from tagsuggest.hosts.mirror import log_failures, mirror
 from tagsuggest.hosts.tag_fields import TagField, variants
-from tagsuggest.services.posts import chunked
+from tagsuggest.models.base import chunked
 
 logger = logging.getLogger("tagsuggest")
 

@@ -9,9 +9,9 @@ from tagsuggest.hosts import registry
 from tagsuggest.hosts.host import Host
 from tagsuggest.hosts.mirror import log_failures, mirror
 from tagsuggest.models import UNDATED, Post
-from tagsuggest.models.base import database
+from tagsuggest.models.base import chunked, database
 from tagsuggest.models.changes import index_follows
-from tagsuggest.services.posts import chunked, delete_sources
+from tagsuggest.services.posts import delete_sources
 
 
 @dataclass

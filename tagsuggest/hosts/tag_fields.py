@@ -13,7 +13,7 @@ from django.db.models import ForeignKey, ManyToManyRel, Model, QuerySet
 from tagsuggest.engine.keys import tag_key
 from tagsuggest.errors import InvalidInput
 from tagsuggest.hosts.attributes import field_named, name_of
-from tagsuggest.services.posts import chunked
+from tagsuggest.models.base import chunked
 
 
 class TagField:

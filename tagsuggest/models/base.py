@@ -1,7 +1,9 @@
 """What the models share: one database, scopes that compare exactly, and quick inserts."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from django.apps import apps
@@ -13,6 +15,8 @@ from tagsuggest import limits
 
 DEFAULT_SCOPE = "default"
 M = TypeVar("M", bound=models.Model)
+T = TypeVar("T")
+_ROWS_PER_STATEMENT = 64
 
 
 def database() -> str:
@@ -42,6 +46,29 @@ class ScopeField(models.CharField):
         }
 
 
+def chunked(values: Iterable[T], size: int = 900) -> Iterator[list[T]]:
+    """Lists short enough for `__in` on every database."""
+    remaining = iter(values)
+    while chunk := list(islice(remaining, size)):
+        yield chunk
+
+
+@contextmanager
+def large_page_cache() -> Iterator[None]:
+    """For bulk writes. SQLite's usual 2 MB hold few of the index pages that hashed keys scatter them over."""
+    connection = connections[database()]
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        usual = cursor.execute("PRAGMA cache_size").fetchone()[0]
+        cursor.execute("PRAGMA cache_size = -64000")  # in KiB
+    try:
+        yield
+    finally:
+        connection.connection.execute(f"PRAGMA cache_size = {usual}")  # also in a transaction that has failed
+
+
 def insert_rows(
     model: type[models.Model],
     names: tuple[str, ...],
@@ -51,10 +78,29 @@ def insert_rows(
     upsert_on: str | None = None,
 ) -> None:
     """`bulk_create` for values that are ready for the database, at a fifth of its cost."""
-    if rows:
-        alias = database()
-        with connections[alias].cursor() as cursor:
-            cursor.executemany(_insert_statement(alias, model, names, ignore_conflicts, upsert_on), rows)
+    if not rows:
+        return
+    connection = connections[database()]
+    statement = partial(_insert_statement, connection.alias, model, names, ignore_conflicts, upsert_on)
+    # MySQL's driver joins rows itself, within the server's limit on a packet.
+    joined = 0 if connection.vendor == "mysql" else len(rows) - len(rows) % _ROWS_PER_STATEMENT
+    with connection.cursor() as cursor:
+        if joined:
+            groups = [list(chain.from_iterable(group)) for group in chunked(rows[:joined], _ROWS_PER_STATEMENT)]
+            cursor.executemany(statement(_ROWS_PER_STATEMENT), groups)
+        if rows[joined:]:
+            cursor.executemany(statement(1), rows[joined:])
+
+
+def select_rows(model: type[models.Model], columns: str, column: str, values: Iterable[int]) -> list[tuple[Any, ...]]:
+    """Plain values by an indexed column. The ORM takes longer to prepare a long `__in` than the database to answer."""
+    rows = []
+    with connections[database()].cursor() as cursor:
+        for chunk in chunked(values):
+            listed = ",".join(["%s"] * len(chunk))
+            cursor.execute(f"SELECT {columns} FROM {model._meta.db_table} WHERE {column} IN ({listed})", chunk)
+            rows += cursor.fetchall()
+    return rows
 
 
 def delete_rows(model: type[models.Model], column: str, values: Sequence[int]) -> None:
@@ -71,14 +117,20 @@ def delete_rows(model: type[models.Model], column: str, values: Sequence[int]) -
 
 @cache
 def _insert_statement(
-    alias: str, model: type[models.Model], names: tuple[str, ...], ignore_conflicts: bool, upsert_on: str | None
+    alias: str,
+    model: type[models.Model],
+    names: tuple[str, ...],
+    ignore_conflicts: bool,
+    upsert_on: str | None,
+    rows: int,
 ) -> str:
     ops: Any = connections[alias].ops
     fields: list[Any] = [model._meta.get_field(name) for name in names]
     columns = [field.column for field in fields]
     conflict = OnConflict.UPDATE if upsert_on else OnConflict.IGNORE if ignore_conflicts else None
+    values = ", ".join([f"({', '.join(['%s'] * len(columns))})"] * rows)
     return (
         f"{ops.insert_statement(on_conflict=conflict)} {ops.quote_name(model._meta.db_table)} "
-        f"({', '.join(map(ops.quote_name, columns))}) VALUES ({', '.join(['%s'] * len(columns))}) "
+        f"({', '.join(map(ops.quote_name, columns))}) VALUES {values} "
         f"{ops.on_conflict_suffix_sql(fields, conflict, [name for name in columns if name != upsert_on], [upsert_on])}"
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from itertools import islice
 from typing import Any, Self
 
 from django.conf import settings
@@ -13,7 +12,7 @@ from django.utils import timezone
 
 from tagsuggest import limits
 from tagsuggest.engine.keys import bookmark_source, object_source, owner_id, resource_id, url_key
-from tagsuggest.models.base import PrimaryQuerySet, ScopeField, database, insert_rows
+from tagsuggest.models.base import PrimaryQuerySet, ScopeField, chunked, database, insert_rows
 from tagsuggest.models.changes import log_changes
 
 # The date of a post that came without one. It sorts first on every database, and never counts as recent.
@@ -149,8 +148,7 @@ class PostTag(models.Model):
 
 def mark_changed(post_ids: list[int], *, keep_digests: bool = False) -> None:
     """Log posts that were written behind the service's back, and bring their derived fields in line."""
-    remaining = iter(set(post_ids))
-    while chunk := list(islice(remaining, 500)):
+    for chunk in chunked(set(post_ids)):
         posts = Post._base_manager.using(database()).filter(pk__in=chunk)
         with transaction.atomic(using=database(), savepoint=False):
             if not keep_digests:

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from tagsuggest.engine.keys import bookmark_source, tag_id
-from tagsuggest.models import Post, PostTag, Proposal
+from tagsuggest.models import Post, PostTag
 from tagsuggest.models.base import DEFAULT_SCOPE, database
 from tagsuggest.services.posts import Draft, delete_sources, save_drafts
 from tagsuggest.services.retagging import hidden_tags
@@ -60,13 +60,10 @@ def save_new(draft: Draft) -> None:
 def save_edit(post: Post, draft: Draft, *, merging: Post | None = None) -> None:
     """Save `draft` over `post`, also at a new URL. `merging` is the bookmark that already has that URL."""
     stored = Draft.of(post)
-    had, has = set(map(tag_id, stored.tags)), set(map(tag_id, draft.tags))
+    had = set(map(tag_id, stored.tags))
     secrets = _secrets_among([tag for tag in draft.tags if tag_id(tag) not in had], draft)
     draft = replace(draft, created=post.created, hidden=[*(stored.hidden or ()), *secrets])
     with transaction.atomic(using=database()):
-        # The backlog never applies a tag that has a proposal.
-        removed = [Proposal(post=post, spelling=tag) for tag in stored.tags if tag_id(tag) not in has]
-        Proposal.objects.using(database()).bulk_create(removed)
         if merging:
             draft = _merged(draft, Draft.of(merging))
             delete_sources([post.source])

@@ -1,7 +1,6 @@
 """Checks on what callers pass in."""
 
 import re
-from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
@@ -21,7 +20,7 @@ def clean_text(value: Any, field: str) -> str:
         return ""
     if not isinstance(value, str):
         raise InvalidInput(f"{field} must be a string, not {type(value).__name__}.", field)
-    return _UNSTORABLE.sub("\ufffd", value)
+    return value if value.isprintable() else _UNSTORABLE.sub("\ufffd", value)
 
 
 def clean_url(value: Any) -> str:
@@ -37,20 +36,23 @@ def clean_tag(value: Any) -> str:
         raise InvalidInput(
             f"The tag {spelling[:30]!r}… has {len(spelling):,} characters. The limit is {limits.TAG_LENGTH}.", "tags"
         )
-    return spelling if tag_key(spelling) else ""
+    return spelling if spelling.isascii() or tag_key(spelling) else ""
 
 
 def clean_tags(values: Any) -> list[str]:
     """Each tag once, in its first spelling and in the order given."""
-    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+    return list(tags_by_id(values).values())
+
+
+def tags_by_id(values: Any) -> dict[int, str]:
+    if isinstance(values, (str, bytes)) or not hasattr(values, "__iter__"):
         raise InvalidInput(f'tags must be a list of strings, such as ["tea"], not {type(values).__name__}.', "tags")
     spellings: dict[int, str] = {}
-    for value in values:
-        if spelling := clean_tag(value):
-            spellings.setdefault(tag_id(spelling), spelling)
+    for spelling in filter(None, map(clean_tag, values)):
+        spellings.setdefault(tag_id(spelling), spelling)
         if len(spellings) > limits.TAGS_PER_POST:
             raise InvalidInput(f"A post can have at most {limits.TAGS_PER_POST} tags.", "tags")
-    return list(spellings.values())
+    return spellings
 
 
 def clean_scope(value: Any) -> str:

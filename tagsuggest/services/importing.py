@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import IO, Any
 
 from django.contrib.auth import get_user_model
@@ -10,19 +11,19 @@ from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, router, transaction
 
-from tagsuggest.engine.keys import bookmark_source
+from tagsuggest.engine.keys import url_key
 from tagsuggest.errors import InvalidInput
 from tagsuggest.formats.reading import read
 from tagsuggest.formats.records import Options, Record, Report, Tally, quote
 from tagsuggest.models import UNDATED, Post
-from tagsuggest.models.base import DEFAULT_SCOPE, database
+from tagsuggest.models.base import DEFAULT_SCOPE, chunked, database, large_page_cache
 from tagsuggest.services.cleaning import clean_scope
 from tagsuggest.services.import_rules import combine, merge, out_of_sight
-from tagsuggest.services.posts import Draft, chunked, save_drafts
+from tagsuggest.services.posts import Draft, stored_ids, write_drafts
 
 # Posts to a transaction: few enough that other writers wait about a second at most.
-BATCH = 4000
-Batches = Sequence[list[int]]
+BATCH = 8000
+Batch = list[list[Record]]  # for each post, the entries on its URL
 
 
 @dataclass
@@ -50,40 +51,46 @@ def import_file(
     dry_run: bool = False,
     options: Options | None = None,
     scope: str = DEFAULT_SCOPE,
-    progress: Callable[[Batches], Iterable[list[int]]] = iter,
+    progress: Callable[[list[Batch]], Iterable[Batch]] = iter,
 ) -> Summary:
     """Import for a user or a user name, which overrides the names in a JSON Lines file. Each batch commits alone."""
     clean_scope(scope)
     records, report = read(file, options or Options())
     summary = Summary(report, dry_run)
     owners = _owners(records, user, summary)
-    by_source: dict[int, list[Record]] = defaultdict(list)
+    # Owner by owner, so that each one's rows and index entries lie together in the database.
+    by_owner: dict[Any, dict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
     for record in records:
-        by_source[bookmark_source(scope, owners[record.user], record.url)].append(record)
-    place_in_file = {source: place for place, source in enumerate(by_source)}
-    # In order, so that the database appends to its index of sources, and locks rows as every other writer does.
-    for sources in progress(list(chunked(sorted(by_source), BATCH))):
-        # Drafting between the transactions gives the site's other writers their turn at SQLite's one lock.
-        batch: dict[int, list[tuple[Record, Draft]]] = defaultdict(list)
-        for source in sorted(sources, key=place_in_file.__getitem__):
-            for record in by_source[source]:
+        by_owner[owners[record.user]][url_key(record.url)].append(record)
+    posts = (on_url for by_url in by_owner.values() for on_url in by_url.values())
+    with large_page_cache():
+        for batch in progress(list(chunked(posts, BATCH))):
+            # Drafting between the transactions gives the site's other writers their turn at SQLite's one lock.
+            drafted: dict[int, list[tuple[Record, Draft]]] = defaultdict(list)
+            for record in chain.from_iterable(batch):
                 try:
                     draft = _draft(record, owners[record.user], public, scope)
                 except InvalidInput as error:
                     report.skipped[f"its {error.field} is missing or past a limit"].add(record.where, record.url)
                 else:
-                    batch[draft.source].append((record, draft))
-        with transaction.atomic(using=database()):
-            stored = _lock_stored(list(batch))
-            changes = [_change(entries, stored.get(source), summary) for source, entries in batch.items()]
-            if not dry_run:
-                save_drafts(filter(None, changes))
+                    drafted[draft.source].append((record, draft))
+                    if not dry_run:
+                        draft.digest()
+            with transaction.atomic(using=database()):
+                stored = _lock_stored(drafted)
+                changes = [_change(entries, stored.get(source), summary) for source, entries in drafted.items()]
+                if not dry_run:
+                    write_drafts(filter(None, changes))
     return summary
 
 
-def _lock_stored(sources: list[int]) -> dict[int, Draft]:
+def _lock_stored(sources: Iterable[int]) -> dict[int, Draft]:
     posts = Post.objects.using(database()).select_for_update().order_by("source").prefetch_related("links")
-    return {post.source: Draft.of(post) for chunk in chunked(sources) for post in posts.filter(source__in=chunk)}
+    return {
+        post.source: Draft.of(post)
+        for chunk in chunked(sorted(stored_ids(sources)))
+        for post in posts.filter(source__in=chunk)
+    }
 
 
 def _owners(records: Sequence[Record], user: Any, summary: Summary) -> dict[str, Any]:

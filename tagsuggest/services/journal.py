@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 from django.db import connections
 
 from tagsuggest.models import Change, Post
-from tagsuggest.models.base import database
-from tagsuggest.services.posts import chunked
+from tagsuggest.models.base import chunked, database
 
 
 class Touched(NamedTuple):

@@ -6,7 +6,8 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.db.models import Q
@@ -78,7 +79,7 @@ class LiveScope:
             partial(reading.entries_on, self.scope, user),
             *self._rules_for(owner, pk),
             new_tags=policy(self.scope).new_tags,
-            translations=translation,
+            translations=_wording(translation.get_language()),
             mixing=Mixing(config().AGGREGATION, config().KEYWORD_WEIGHT, config().LOCAL_WEIGHT),
             semantics=partial(self._semantics_of, pk),
         )
@@ -192,6 +193,12 @@ def _quicker_to_build(index: Index, touched: list[Touched], belongs: Callable[[T
     """Whether so many of an index's posts come or go that building it again takes less time."""
     many = LONG_LOG + index.size // 20
     return len(touched) > many and sum(belongs(change) or index.count(change.source) for change in touched) > many
+
+
+@lru_cache(maxsize=32)
+def _wording(language: str | None) -> Any:
+    """Django's lookups for the active language, remembered, since each costs as much as the rest of a reason."""
+    return SimpleNamespace(gettext=cache(translation.gettext), ngettext=lru_cache(1000)(translation.ngettext))
 
 
 @lru_cache(maxsize=CACHED_SCOPES)

@@ -1,22 +1,25 @@
 """The one path by which posts are written."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from itertools import islice
-from typing import Any, TypeVar
+from functools import cache
+from importlib import import_module
+from operator import itemgetter
+from types import ModuleType
+from typing import Any
 
 from django.db import connections, transaction
 from django.utils import timezone
 
 from tagsuggest.engine.keys import bookmark_source, object_source, owner_id, resource_id, tag_id, tag_key, url_key
 from tagsuggest.errors import InvalidInput
-from tagsuggest.models import Post, PostTag, Resource, Tag
-from tagsuggest.models.base import DEFAULT_SCOPE, database, delete_rows, insert_rows
+from tagsuggest.models import Post, PostTag, Proposal, Resource, Tag
+from tagsuggest.models.base import DEFAULT_SCOPE, chunked, database, delete_rows, insert_rows, select_rows
 from tagsuggest.models.changes import log_changes
-from tagsuggest.services.cleaning import clean_scope, clean_tags, clean_text, clean_time, clean_url, user_pk
+from tagsuggest.services.cleaning import clean_scope, clean_tags, clean_text, clean_time, clean_url, tags_by_id, user_pk
 
-T = TypeVar("T")
 _POST_FIELDS = ("scope", "source", "object_id", "owner", "resource", "url", "title", "description", "notes", "public")
 
 
@@ -37,19 +40,24 @@ class Draft:
     hidden: Collection[str] | None = None  # those of `tags` that others never see
     unconfirmed: Collection[str] = ()  # those of `tags` that no person chose
     source: int = field(init=False)
+    tag_ids: tuple[int, ...] = field(init=False)
+    resource: tuple[int, str] | None = field(init=False)  # its id and key
+    _digest: bytes = field(default=b"", init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        self.url, self.scope, self.tags = clean_url(self.url), clean_scope(self.scope), clean_tags(self.tags)
+        self.url, self.scope, tags = clean_url(self.url), clean_scope(self.scope), tags_by_id(self.tags)
+        self.tags, self.tag_ids = list(tags.values()), tuple(tags)
         self.title, self.description = clean_text(self.title, "title"), clean_text(self.description, "description")
         self.notes = self.notes and clean_text(self.notes, "notes")
         self.created = None if self.created is None else clean_time(self.created, "created")
         if self.public not in (True, False):
             raise InvalidInput(f"public must be True or False, not {self.public!r}.", "public")
+        self.resource = (resource_id(self.url), url_key(self.url)) if self.url.strip() else None
         if self.object_id:
             self.source = object_source(self.scope, self.object_id)
         elif self.owner is None:
             raise InvalidInput("A bookmark needs a user who is saved in the database.", "user")
-        elif not self.url.strip():
+        elif not self.resource:
             raise InvalidInput("A bookmark needs a URL, or an id such as 'isbn:9780141439518'.", "url")
         else:
             self.source = bookmark_source(self.scope, self.owner, self.url)
@@ -74,13 +82,19 @@ class Draft:
         )
 
     def digest(self) -> bytes:
-        from tagsuggest.engine.document import Entry, analyse  # compiles patterns that start-up has no use for
+        """Made once, so bulk work can ask for it before it takes a lock. Change a draft only by `replace`."""
+        if not self._digest:
+            unconfirmed = _ids(self.unconfirmed)
+            chosen = [tag for tag in self.tags if tag_id(tag) not in unconfirmed] if unconfirmed else self.tags
+            created = self.created.timestamp() if self.created else 0
+            entry = _document().Entry(owner_id(self.owner), self.url, self.title, self.description, chosen, created)
+            self._digest = _document().analyse(entry, self.source, _ids(self.hidden)).pack()
+        return self._digest
 
-        unconfirmed = _ids(self.unconfirmed)
-        chosen = [tag for tag in self.tags if tag_id(tag) not in unconfirmed]
-        created = self.created.timestamp() if self.created else 0
-        entry = Entry(owner_id(self.owner), self.url, self.title, self.description, chosen, created)
-        return analyse(entry, self.source, _ids(self.hidden)).pack()
+
+@cache
+def _document() -> ModuleType:
+    return import_module("tagsuggest.engine.document")  # compiles patterns that start-up has no use for
 
 
 def save_post(
@@ -114,61 +128,75 @@ def delete_sources(sources: Iterable[int]) -> int:
 
 def save_drafts(drafts: Iterable[Draft]) -> dict[int, int]:
     """Save all the drafts or none, and give each source's post id. Of two drafts for one post, the later one wins."""
+    with transaction.atomic(using=database()):
+        return write_drafts(drafts)
+
+
+def write_drafts(drafts: Iterable[Draft]) -> dict[int, int]:
+    """The same for a caller that holds a transaction. A savepoint would make SQLite keep a copy of every page."""
     # Writers that take their locks in one order cannot deadlock.
     by_source = dict(sorted({draft.source: draft for draft in drafts}.items()))
-    with transaction.atomic(using=database()):
-        _insert_shared_rows(by_source.values())
-        former_owners = _fill_from_stored(by_source)
-        _upsert_posts(by_source.values())
-        ids: dict[int, int] = {}
-        for chunk in chunked(by_source):
-            ids.update(Post.objects.using(database()).filter(source__in=chunk).values_list("source", "pk"))
-        _replace_links(by_source.values(), ids)
-        changed = [(draft.scope, source, draft.owner) for source, draft in by_source.items()]
-        changed += [(by_source[source].scope, source, owner) for source, owner in former_owners.items()]
-        log_changes((scope, source, owner_id(owner)) for scope, source, owner in changed)
+    _insert_shared_rows(by_source.values())
+    former_owners, removed = _fill_from_stored(by_source, stored_ids(by_source).values())
+    _upsert_posts(by_source.values())
+    ids = stored_ids(by_source)
+    _replace_links(by_source.values(), ids)
+    _remember_removals(removed)
+    changed = [(draft.scope, source, draft.owner) for source, draft in by_source.items()]
+    changed += [(by_source[source].scope, source, owner) for source, owner in former_owners.items()]
+    log_changes((scope, source, owner_id(owner)) for scope, source, owner in changed)
     return ids
 
 
-def chunked(values: Iterable[T], size: int = 900) -> Iterator[list[T]]:
-    """Lists short enough for `__in` on every database."""
-    remaining = iter(values)
-    while chunk := list(islice(remaining, size)):
-        yield chunk
+def stored_ids(sources: Iterable[int]) -> dict[int, int]:
+    """For those of the sources that have a post, its id."""
+    return dict(select_rows(Post, "source, id", "source", sources))
 
 
 def _ids(spellings: Collection[str] | None) -> set[int]:
-    return {tag_id(spelling) for spelling in spellings or ()}
+    return set(map(tag_id, spellings)) if spellings else set()
 
 
 def _insert_shared_rows(drafts: Collection[Draft]) -> None:
-    resources = {(resource_id(draft.url), url_key(draft.url)) for draft in drafts if draft.url.strip()}
-    tags = {(tag_id(tag), tag_key(tag)) for tag in {tag for draft in drafts for tag in draft.tags}}
-    insert_rows(Resource, ("id", "key"), sorted(resources), ignore_conflicts=True)
-    insert_rows(Tag, ("id", "key"), sorted(tags), ignore_conflicts=True)
+    resources = dict(draft.resource for draft in drafts if draft.resource)
+    tags = {tag: spelling for draft in drafts for tag, spelling in zip(draft.tag_ids, draft.tags, strict=True)}
+    insert_rows(Resource, ("id", "key"), sorted(resources.items()), ignore_conflicts=True)
+    insert_rows(Tag, ("id", "key"), [(tag, tag_key(tags[tag])) for tag in sorted(tags)], ignore_conflicts=True)
 
 
-def _fill_from_stored(by_source: dict[int, Draft]) -> dict[int, Any]:
-    """Put stored values where drafts have None, and give the former owner of each post that changes hands."""
-    former_owners = {}
-    for chunk in chunked(by_source):
-        posts = Post.objects.using(database()).filter(source__in=chunk)
-        stored = list(posts.values_list("source", "owner", "created", "notes"))
-        hidden: dict[int, list[str]] = {}
-        if stored:
-            for source, spelling in posts.filter(links__hidden=True).values_list("source", "links__spelling"):
-                hidden.setdefault(source, []).append(spelling)
-        for source, owner, created, notes in stored:
+def _fill_from_stored(by_source: dict[int, Draft], ids: Iterable[int]) -> tuple[dict[int, Any], list[tuple[int, str]]]:
+    """Put stored values where drafts have None.
+
+    Give the former owner of each post that changes hands, and the post id and spelling of each tag that goes.
+    """
+    former_owners, removed = {}, []
+    for chunk in chunked(ids):
+        links: dict[int, dict[str, bool]] = defaultdict(dict)
+        for pk, spelling, is_hidden in select_rows(PostTag, "post_id, spelling, hidden", "post_id", chunk):
+            links[pk][spelling] = is_hidden
+        posts = Post.objects.using(database()).filter(pk__in=chunk)
+        for pk, source, owner, created, notes in posts.values_list("pk", "source", "owner", "created", "notes"):
             draft = by_source[source]
-            by_source[source] = replace(
-                draft,
-                created=draft.created or created,
-                notes=notes if draft.notes is None else draft.notes,
-                hidden=hidden.get(source) if draft.hidden is None else draft.hidden,
-            )
+            if None in (draft.created, draft.notes, draft.hidden):
+                hidden = [spelling for spelling, is_hidden in links[pk].items() if is_hidden]
+                by_source[source] = replace(
+                    draft,
+                    created=draft.created or created,
+                    notes=notes if draft.notes is None else draft.notes,
+                    hidden=hidden if draft.hidden is None else draft.hidden,
+                )
+            removed += [(pk, spelling) for spelling in links[pk] if tag_id(spelling) not in draft.tag_ids]
             if owner != draft.owner:
                 former_owners[source] = owner
-    return former_owners
+    return former_owners, removed
+
+
+def _remember_removals(removed: list[tuple[int, str]]) -> None:
+    """The backlog never applies a tag that has a proposal."""
+    for chunk in chunked(removed):
+        proposals = Proposal.objects.using(database()).filter(post__in={pk for pk, _ in chunk})
+        known = {(pk, tag_id(spelling)) for pk, spelling in proposals.values_list("post", "spelling")}
+        insert_rows(Proposal, ("post", "spelling"), [(pk, tag) for pk, tag in chunk if (pk, tag_id(tag)) not in known])
 
 
 def _upsert_posts(drafts: Collection[Draft]) -> None:
@@ -181,7 +209,7 @@ def _upsert_posts(drafts: Collection[Draft]) -> None:
     rows = []
     for draft in drafts:
         draft.created = draft.created or now
-        resource = resource_id(draft.url) if draft.url.strip() else None
+        resource = draft.resource[0] if draft.resource else None
         identity = (draft.scope, draft.source, draft.object_id, owners[draft.owner], resource)
         content = (draft.url, draft.title, draft.description, draft.notes or "", bool(draft.public))
         rows.append((*identity, *content, adapt_time(draft.created), modified, draft.digest()))
@@ -192,10 +220,11 @@ def _replace_links(drafts: Collection[Draft], ids: dict[int, int]) -> None:
     for chunk in chunked(ids.values()):
         # `delete()` would load each link and log its post again.
         delete_rows(PostTag, "post_id", chunk)
+    flag = bool if connections[database()].vendor == "postgresql" else int  # SQLite's driver is slow to bind a bool
     rows = []
     for draft in drafts:
-        hidden, unconfirmed = _ids(draft.hidden), _ids(draft.unconfirmed)
-        for position, spelling in enumerate(draft.tags):
-            tag = tag_id(spelling)
-            rows.append((ids[draft.source], tag, spelling, position, tag in hidden, tag not in unconfirmed))
+        pk, hidden, unconfirmed = ids[draft.source], _ids(draft.hidden), _ids(draft.unconfirmed)
+        for position, tag in enumerate(draft.tag_ids):
+            rows.append((pk, tag, draft.tags[position], position, flag(tag in hidden), flag(tag not in unconfirmed)))
+    rows.sort(key=itemgetter(1))  # so that a statement touches few pages of the index of tags
     insert_rows(PostTag, ("post", "tag", "spelling", "position", "hidden", "chosen"), rows)

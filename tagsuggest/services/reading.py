@@ -1,6 +1,7 @@
 """Posts from the database, in the forms that the engine takes."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 from django.db import connections
@@ -10,8 +11,7 @@ from tagsuggest.engine.document import Document, Entry, analyse, unpack
 from tagsuggest.engine.keys import owner_id, resource_id, tag_id
 from tagsuggest.engine.memory import POSTS_READ_ON_A_URL
 from tagsuggest.models import Post, PostTag
-from tagsuggest.models.base import database
-from tagsuggest.services.posts import chunked
+from tagsuggest.models.base import chunked, database
 
 
 def documents(rows: Iterable[tuple[int, Any]]) -> Iterator[Document]:
@@ -49,7 +49,7 @@ def own_documents(scope: str, owner: Any) -> Iterator[Document]:
             f"SELECT source, digest FROM {Post._meta.db_table} WHERE owner_id = %s AND scope = %s",
             [Post._meta.get_field("owner").get_db_prep_save(owner, connection), scope],
         )
-        return documents(cursor.fetchall())
+        yield from documents(chain.from_iterable(iter(lambda: list(cursor.fetchmany(1000)), [])))
 
 
 def entries(posts: QuerySet[Post], viewer: Any = None) -> list[Entry]:

@@ -15,10 +15,9 @@ from tagsuggest.engine.topics.inference import top_terms, trained_model
 from tagsuggest.engine.view import View
 from tagsuggest.errors import NotTrained
 from tagsuggest.models import Post, TagNeighbour
-from tagsuggest.models.base import DEFAULT_SCOPE, database, insert_rows
+from tagsuggest.models.base import DEFAULT_SCOPE, chunked, database, insert_rows
 from tagsuggest.services.cleaning import clean_limit, clean_tag, clean_url, user_pk
 from tagsuggest.services.live import open_view
-from tagsuggest.services.posts import chunked
 
 NEIGHBOURS_STORED = 20
 # A few tags say little about a mixture of topics, so Eq. 21 only chooses among resources that are alike already.

@@ -10,8 +10,8 @@ from tagsuggest import hosts
 from tagsuggest.engine.keys import tag_id, tag_key
 from tagsuggest.errors import InvalidInput
 from tagsuggest.models import Post, PostTag, Tag
-from tagsuggest.models.base import database, insert_rows
-from tagsuggest.services.posts import Draft, chunked, save_drafts
+from tagsuggest.models.base import chunked, database, insert_rows
+from tagsuggest.services.posts import Draft, save_drafts
 
 
 class Edit(NamedTuple):

@@ -13,10 +13,9 @@ from tagsuggest.engine.index import index_arrays
 from tagsuggest.engine.keys import NOBODY
 from tagsuggest.errors import TagsuggestError
 from tagsuggest.models import Change, Snapshot
-from tagsuggest.models.base import DEFAULT_SCOPE, database, delete_rows
+from tagsuggest.models.base import DEFAULT_SCOPE, chunked, database, delete_rows
 from tagsuggest.models.changes import PUBLISHED, log_changes
 from tagsuggest.services.parts import delete_unused_parts, store_part
-from tagsuggest.services.posts import chunked
 from tagsuggest.services.reading import public_documents
 
 # An index made by other rules of analysis has another name, and so is never opened.

@@ -12,9 +12,8 @@ from tagsuggest.engine.arrays import Array
 from tagsuggest.engine.keys import hash_key, tag_id
 from tagsuggest.engine.semantic.encoder import Encoder, EncoderError, fetch_encoder, post_text, tag_text
 from tagsuggest.models import Post, PostTag, Vector
-from tagsuggest.models.base import database, insert_rows
+from tagsuggest.models.base import chunked, database, insert_rows
 from tagsuggest.services.parts import is_whole, read_part
-from tagsuggest.services.posts import chunked
 from tagsuggest.services.snapshots import serving
 from tagsuggest.training.job import Job, Result
 

@@ -8,10 +8,9 @@ from tagsuggest import hosts
 from tagsuggest.engine.document import ANALYSIS_VERSION
 from tagsuggest.engine.keys import tag_key, url_key
 from tagsuggest.models import Post, PostTag, Resource, Tag
-from tagsuggest.models.base import database, insert_rows
+from tagsuggest.models.base import chunked, database, insert_rows
 from tagsuggest.models.changes import index_follows
 from tagsuggest.services.parts import clear_cache, delete_unused_parts
-from tagsuggest.services.posts import chunked
 from tagsuggest.services.reading import document_of
 from tagsuggest.services.snapshots import serving
 from tagsuggest.training.job import Job, Result

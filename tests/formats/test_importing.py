@@ -143,7 +143,7 @@ def test_a_failed_import_can_be_run_again(ann, monkeypatch):
 
     monkeypatch.setattr(importing, "BATCH", 9)
     with monkeypatch.context() as patch, pytest.raises(OSError, match="disk full"):
-        patch.setattr(importing, "save_drafts", save_only_once)
+        patch.setattr(importing, "write_drafts", save_only_once)
         load(many(10), ann)
     assert outcome(load(many(10), ann)) == (1, 0, 9, 0, 0)
     assert Post.objects.count() == 10

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from tagsuggest.engine.default.features import Candidates, candidates_for
+from tagsuggest.engine.default.features import candidates_for
 from tagsuggest.engine.default.ranker import probabilities
-from tagsuggest.engine.default.reasons import explain
+from tagsuggest.engine.default.reasons import Reasons
 from tagsuggest.engine.suggestion import Suggestion
 from tagsuggest.engine.view import Query, View
 
@@ -16,16 +16,9 @@ def rank(query: Query, view: View) -> Iterator[Suggestion]:
     candidates = candidates_for(query, view)
     if not len(candidates.ids):
         return
-    scores = probabilities(candidates)
+    scores, reasons = probabilities(candidates), Reasons(candidates)
     for column in (-scores).argsort(kind="stable").tolist():
-        score = scores.item(column)
+        score, tag = scores.item(column), candidates.ids.item(column)
         if view.guesses or score >= SURE_ENOUGH_TO_GUESS or candidates.is_tied_to_the_page(column):
-            yield _suggestion(candidates, column, score)
-
-
-def _suggestion(candidates: Candidates, column: int, score: float) -> Suggestion:
-    tag = candidates.ids.item(column)
-    new = candidates.new_tags.get(tag)
-    return Suggestion(
-        new or candidates.view.spelling(tag) or "", round(score, 5), explain(candidates, column), bool(new)
-    )
+            new = candidates.new_tags.get(tag)
+            yield Suggestion(new or view.spelling(tag) or "", round(score, 5), reasons.of(column), bool(new))

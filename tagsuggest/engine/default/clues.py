@@ -1,8 +1,8 @@
 """What a query's own text says, before any index is asked."""
 
+import math
 import re
-from collections.abc import Iterator
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from tagsuggest.engine.text import (
     inside,
     is_unspaced,
     runs,
-    stem,
+    stem_terms,
     term,
     word_term,
     words,
@@ -29,7 +29,7 @@ _PLACE_WEIGHTS = (1.5, 0.7, 0.7, 0.8)
 _WAYS = 5
 _WAY_WEIGHTS = np.array([1.0, 0.35, 0.45, 0.1, 0.1])
 _PHRASES_IN_DESCRIPTION = 40
-_ABBREVIATIONS = ("it", "us", "who")  # only in capitals do these say what a text is about
+_ABBREVIATIONS = frozenset({"it", "us", "who"})  # only in capitals do these say what a text is about
 _AFTER_A_DOT = re.compile(r"\w(\.[a-z]+)")  # `ASP.NET` mentions `.net`
 _WORDS_LOOKED_INTO = 16
 _LONGEST_UNSPACED_TAG = 8
@@ -57,27 +57,25 @@ class Clues:
         self._written = written_forms(f"{query.title} {query.description}")
         self.has_text = bool(page.title or page.description)
 
-        capitals = [word for word in f"{query.title} {query.description[:600]}".split() if not word.islower()]
-        inner = [word for word in capitals if not word.istitle()]
-        ways = (page.title, page.url, page.description, words(" ".join(capitals)), words(" ".join(inner)))
-        for name, word in page.words.items():
-            if word in _ABBREVIATIONS and word not in ways[-1]:
-                del self.position[name]
-        missing = len(self.words)
-        cells = [
-            self.position.get(word_term(word), missing) * _WAYS + way for way in range(_WAYS) for word in ways[way]
-        ]
+        capitals = list(filterfalse(str.islower, f"{query.title} {query.description[:600]}".split()))
+        inner = words(" ".join(filterfalse(str.istitle, capitals)))
+        for word in _ABBREVIATIONS.intersection(self.words).difference(inner):
+            del self.position[word_term(word)]
         # One more row, of zeros, stands for a word that the text lacks.
-        self.occurrences = np.bincount(cells, minlength=(missing + 1) * _WAYS).reshape(-1, _WAYS) if cells else _NONE
-        self.occurrences[missing] = 0
+        counts = [0] * (len(self.words) + 1) * _WAYS
+        for way, written in enumerate((page.title, page.url, page.description, words(" ".join(capitals)), inner)):
+            for at in map(self.position.get, map(word_term, written)):
+                if at is not None:
+                    counts[at * _WAYS + way] += 1
+        self.occurrences = np.array(counts, float).reshape(-1, _WAYS)
+        self.in_title = np.sign(self.occurrences[:-1, 0], dtype=np.float32)
         places = [weight if place else 0 for weight, place in zip(_PLACE_WEIGHTS, page.place, strict=True)]
-        in_text = np.sqrt(self.occurrences[:missing] @ _WAY_WEIGHTS)
-        self.weights = np.concatenate((places, in_text, [1.2] * len(self.chosen)))
+        in_text = map(math.sqrt, self.occurrences[:-1].dot(_WAY_WEIGHTS).tolist())
+        self.weights = np.array([*places, *in_text, *[1.2] * len(self.chosen)])
 
         # What a tag's `TagForm.name` may be if the text spells it out, with the words that do so.
-        self.names: dict[int, tuple[str, ...]] = {
-            term(stem("".join(phrase))): phrase for phrase in self._phrases(query.title, query.description)
-        }
+        phrases = self._phrases(query.title, query.description)
+        self.names = dict(zip(stem_terms(list(map("".join, phrases))), phrases, strict=True))
         self.names.update({name: (word,) for name, word in page.words.items() if name in self.position})
 
     def as_written(self, word: str) -> str:
@@ -87,22 +85,23 @@ class Clues:
     def loose_signs(self) -> LooseSigns:
         initials = "".join([word[0] for word in self.page.title[:_WORDS_LOOKED_INTO]])
         return LooseSigns(
-            {piece for word in self.words[:_WORDS_LOOKED_INTO] for piece in inside(word)},
+            set().union(*map(inside, self.words[:_WORDS_LOOKED_INTO])),
             {term(initials[at : at + size]) for size in (2, 3, 4) for at in range(len(initials) - size + 1)},
             {term(word[:OPENING]) for word in self.words},
         )
 
-    def _phrases(self, title: str, description: str) -> Iterator[tuple[str, ...]]:
-        opening = self.page.description[:_PHRASES_IN_DESCRIPTION]
-        for text in (opening, self.page.url, self.page.title):
-            yield from pairwise(text)
-        yield from zip(self.page.title, self.page.title[1:], self.page.title[2:], strict=False)
-        yield from ((word,) for word in self.page.title if word in STOP_WORDS)
-        yield from ((ending,) for ending in _AFTER_A_DOT.findall(title.lower()))
+    def _phrases(self, title: str, description: str) -> list[tuple[str, ...]]:
+        page = self.page
+        phrases: list[tuple[str, ...]] = [
+            *pairwise(page.description[:_PHRASES_IN_DESCRIPTION]),
+            *pairwise(page.url),
+            *pairwise(page.title),
+            *zip(page.title, page.title[1:], page.title[2:], strict=False),
+            *zip(filter(STOP_WORDS.__contains__, page.title), strict=True),
+            *zip(_AFTER_A_DOT.findall(title.lower()), strict=True),
+        ]
         if not (title.isascii() and description.isascii()):
             for run in filter(is_unspaced, runs(f"{title} {description[:200]}")):
                 for size in range(1, _LONGEST_UNSPACED_TAG + 1):
-                    yield from ((run[at : at + size],) for at in range(len(run) - size + 1))
-
-
-_NONE = np.zeros((1, _WAYS), np.intp)
+                    phrases += [(run[at : at + size],) for at in range(len(run) - size + 1)]
+        return phrases

@@ -1,25 +1,24 @@
-"""One index's answer to a query: the tags that it proposes, and what it knows for and against each candidate."""
+"""What the indexes know for and against each candidate.
 
-import math
+A call into NumPy costs more than the arithmetic on arrays this small, so all the indexes are measured at once: every
+array here has an index on its first axis, and most have a candidate on their last.
+"""
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from tagsuggest.engine.arrays import Array, largest
+from tagsuggest.engine.arrays import Array, numbers
 from tagsuggest.engine.default.clues import PLACES, Clues
-from tagsuggest.engine.document import JOINED, JOINERS
-from tagsuggest.engine.index import EVERY_POST, Index
+from tagsuggest.engine.default.lookup import MOST_PER_TERM, POST_DECAYS, RECENT, SIMILAR, Lookup
+from tagsuggest.engine.document import JOINED
 from tagsuggest.engine.vocabulary import USES, USES_FROM_TEXT
 
-RECENT = 150
-SIMILAR = 30
-# The posts read for all of a query's terms together, so that the cost stays flat as a site grows.
-POSTS_READ = 3600
-_FEWEST_PER_TERM, _MOST_PER_TERM = 50, 400
-
-_POSTS_AGO = np.arange(RECENT)[::-1]
-_POST_DECAYS = np.array([(1 - 0.5 ** (1 / half)) * 0.5 ** (_POSTS_AGO / half) for half in (0.5, 3, 15, 100)])
-_TIME_DECAYS = -1 / np.array([[900.0], [86_400.0], [30 * 86_400.0]])
-_STEEPNESS = np.array([[1.0], [3.0], [7.0]])
+_POST_DECAYS = (POST_DECAYS * (POST_DECAYS > 1e-20)).astype(np.float32)  # subnormal numbers are slow
+_TIME_DECAYS = -1 / np.array([[900], [86_400], [30 * 86_400]], np.float32)
+_STEEPNESS = np.array([[1], [3], [7], [3]], np.float32)
+_LATELY = 1 / np.arange(MOST_PER_TERM + 1, 1, -1)  # a term's n-th newest post counts 1/(n + 1)
+_EVERY_ROW = np.ones((1, RECENT + SIMILAR), np.float32)
 
 # Each feature, and the factor that brings its small values near 1 before the logarithm is taken.
 FEATURES = {
@@ -42,168 +41,135 @@ CONTEXT = {
 
 
 class Evidence:
-    """`counts` has a column for each candidate, and a row for each term, each recent post and each similar post."""
+    """`counts` and `shares` say how many of a term's posts have a candidate. `uses` counts all the posts that do."""
 
-    def __init__(self, index: Index, clues: Clues) -> None:
-        self.index, self._clues, self.word_rows = index, clues, clues.word_rows
-        terms = self.terms = len(clues.terms)
-        cap = min(_MOST_PER_TERM, max(_FEWEST_PER_TERM, POSTS_READ // terms))
-        slots, lengths, totals = index.postings.newest([*clues.terms, EVERY_POST], [cap] * terms + [RECENT])
-        self.read, self.totals = np.array(lengths[:-1]), np.array(totals[:-1])
-        self.recent = lengths[-1]
-        self._idf = np.log((index.size + 1) / (self.totals + 0.5))
-        self._worth = clues.weights * self._idf
+    def __init__(self, lookups: Sequence[Lookup], tag_rows: Sequence[Array], clues: Clues) -> None:
+        self._lookups, self._clues = lookups, clues
+        terms, width = len(clues.terms), len(tag_rows[0]) + 1  # column 0 gathers the tags that are no candidates
+        self.counts, self._lately = np.empty((2, len(lookups), terms, width - 1), np.float32)
+        self._on_posts = np.zeros((len(lookups), RECENT + SIMILAR, width), np.float32)
+        self._similarity = np.zeros((len(lookups), 1, SIMILAR), np.float32)
+        self._created = np.zeros((len(lookups), 1, RECENT + SIMILAR))
+        tag_counts = []
+        for at, (lookup, rows) in enumerate(zip(lookups, tag_rows, strict=True)):
+            cells = lookup.rows * width + lookup.index.locate(rows, lookup.tags)
+            of_terms, size = cells[: lookup.term_links], terms * width
+            newness = np.concatenate([_LATELY[MOST_PER_TERM - length :] for length in lookup.lengths])
+            newness = newness.take(lookup.post_of[: lookup.term_links])
+            self.counts[at] = np.bincount(of_terms, None, size).reshape(terms, width)[:, 1:]
+            self._lately[at] = np.bincount(of_terms, newness, size).reshape(terms, width)[:, 1:]
+            self._on_posts[at].put(cells[lookup.term_links :] - size, 1)
+            self._similarity[at, 0, : len(lookup.similarity)] = lookup.similarity
+            self._created[at, 0, lookup.post_rows] = lookup.index.created.data.take(lookup.single_posts)
+            tag_counts.append(lookup.index.tags.counts.data.take(rows, axis=0).T)
+        self._on_posts[..., 0] = 0
+        self._posts = self._on_posts[..., 1:]
+        self._ages = np.maximum(clues.now - self._created, 0).astype(np.float32)
+        counted = np.array(tag_counts, np.float32)
+        self.uses, self._from_text = counted[:, USES, None], counted[:, USES_FROM_TEXT, None]
+        of_terms = np.array([(lookup.read, lookup.idf, lookup.worth) for lookup in lookups], np.float32)
+        self._read, self._idf, self._worth = of_terms[:, 0:1], of_terms[:, 1:2], of_terms[:, 2:3]
+        self._sizes = np.array([[[lookup.index.size]] for lookup in lookups], np.float32)
+        self.shares = self.counts / (self._read.mT + 1)
 
-        term_of = np.arange(terms).repeat(self.read)
-        similar, self.similarity = self._most_similar(slots[: len(term_of)], term_of)
-        slots = np.concatenate((slots, similar))
-        single_posts = self.recent + len(similar)
-        self._created = index.created.data.take(slots[len(term_of) :])
-        self._ages = np.maximum(clues.now - self._created, 0)
-
-        links, self._entry = index.links(slots)
-        self._tags = index.link_tags.data.take(links).astype(np.intp)
-        self._rows = np.concatenate((term_of, np.arange(terms, terms + single_posts))).take(self._entry)
-        self._term_links, recent_end = self._rows.searchsorted((terms, terms + self.recent)).tolist()
-        self._recent_tags = self._tags[self._term_links : recent_end]
-        self._origins = np.bincount(index.link_origins.data.take(links[self._term_links : recent_end]), minlength=7)
-
-    def _most_similar(self, slots: Array, term_of: Array) -> tuple[Array, Array]:
-        """By the cosine of tf-idf vectors. A post's norm is taken from its length, so it holds as counts change."""
-        weights = self._worth * self._idf
-        overlap = np.bincount(self.index.group(slots), weights.take(term_of))
-        norms = np.sqrt(np.maximum(self.index.lengths.data.take(slots), 1), dtype=float)
-        cosine = overlap / norms * (1 + 1e-9 * np.arange(len(overlap)))  # the sliver breaks ties for the newer post
-        best = largest(cosine, SIMILAR)
-        return slots[best], cosine[best] * (math.sqrt(self.terms) / (weights.sum() + 1e-9))
-
-    def propose(self, count: int, *, recent: bool) -> Array:
-        """The rows of the tags that the terms, the similar posts and, if asked, the recent posts speak for most."""
-        return self._tags[largest(np.bincount(self.index.group(self._tags), self._link_weights(recent)), count)]
-
-    def support(self, tag_rows: Array) -> Array:
-        """The measure by which `propose` chooses, for these tags."""
-        return np.bincount(self.index.locate(tag_rows, self._tags), self._link_weights(True), len(tag_rows) + 1)[1:]
-
-    def _link_weights(self, recent: bool) -> Array:
-        steep = self.similarity**2
-        weights = np.concatenate(
-            (
-                self._worth * (1.5 / (self._worth.sum() + 1e-9)) / (self.read + 1),
-                _PROPOSAL_DECAY[-self.recent :] * recent,
-                steep / (steep.sum() + 0.01),
-            )
-        )
-        return weights.take(self._rows)
-
-    def joiner(self) -> str | None:
-        """What most often joins the words of recent tags that came from several words of the text."""
-        joined = self._origins[JOINED:]
-        return JOINERS[joined.argmax()] if joined.any() else None
-
-    def measure(self, tag_rows: Array, its_words: Array, spelled_out: Array, others_say: Array) -> list[Array]:
-        """`FEATURES`, in blocks of rows. `its_words` has the positions of each candidate's words among the query's."""
-        width = len(tag_rows) + 1
-        cells = self._rows * width + self.index.locate(tag_rows, self._tags)
-        height = self.terms + len(self._ages)
-        self.counts = np.bincount(cells, minlength=height * width).reshape(height, width)[:, 1:].astype(np.float32)
-        tag_counts = self.index.tags.counts.data.take(tag_rows, axis=0).astype(np.float32)
-        self.uses, from_text = tag_counts[:, USES], tag_counts[:, USES_FROM_TEXT]
-        self.shares = self.counts[: self.terms] / (self.read[:, None] + np.float32(1)).astype(np.float32)
-
-        votes = self._votes()
-        word_totals = np.concatenate((self.totals[self.word_rows], (0,))).take(its_words)
-        rarest = np.where(word_totals, word_totals, word_totals.max(0)).min(0)
-        word_shares = np.concatenate((self.shares[self.word_rows], np.zeros((1, width - 1), np.float32)))
-        became = spelled_out * from_text / (rarest + 1)
-        self.likely = votes[0][1] + np.minimum(became, 1) + self.shares[0]
-        of_the_tag = (self.uses, self.uses / self.index.size, (from_text + 0.3) / (self.uses + 1), became)
-        of_its_word = (word_shares[its_words, np.arange(width - 1)].max(0), rarest)
-        return [
-            *votes,
-            *self._words(word_shares),
-            np.array(self._lately(cells[: self._term_links], width)),
-            self.shares[:PLACES],
-            self._chosen(),
+    def features(self, its_words: Array, spelled_out: Array) -> Array:
+        """`FEATURES`. `its_words` has the positions of each candidate's words among the query's."""
+        votes, best_similarity = self._votes()
+        words = self._clues.word_rows
+        totals = np.array([[*lookup.totals[words], 0] for lookup in self._lookups], np.float32).take(its_words, axis=1)
+        rarest = np.where(totals, totals, totals.max(1, keepdims=True)).min(1, keepdims=True)
+        became = spelled_out * self._from_text / (rarest + 1)
+        likely = votes[:, 1:2] + np.minimum(became, 1) + self.shares[:, :1]
+        blocks = (
+            *(votes, best_similarity),
+            *self._words(),
+            *(self._lately[:, PLACES - 1, None], self.shares[:, :PLACES]),
+            *self._chosen(),
             self._recency(),
-            np.array(of_the_tag + of_its_word),
-            self._goes_with(np.array((self.likely, others_say))),
-        ]
+            *(self.uses, self.uses / self._sizes, (self._from_text + 0.3) / (self.uses + 1), became),
+            *(self._with_its_word(its_words), rarest),
+            self._goes_with(likely),
+        )
+        return np.concatenate(blocks, axis=1)
 
     def _votes(self) -> tuple[Array, Array]:
-        similar = self.counts[self.terms + self.recent :]
-        weights = self.similarity**_STEEPNESS
-        weights = np.concatenate((weights, weights[1:2] * (self._ages[self.recent :] + 86_400) ** -0.5))
-        weights /= weights.sum(1, keepdims=True) + 1e-30
-        best = (similar * self.similarity[:, None].astype(np.float32)).max(0, initial=0, keepdims=True)
-        return weights.astype(np.float32) @ similar, best
+        similar = self._posts[:, RECENT:]
+        weights = self._similarity**_STEEPNESS
+        weights[:, 3:] /= np.sqrt(self._ages[..., RECENT:] + 86_400)
+        weights /= weights.sum(2, keepdims=True) + 1e-30
+        return weights @ similar, (similar * self._similarity.mT).max(1, keepdims=True)
 
-    def _words(self, shares: Array) -> tuple[Array, Array]:
-        rows = self.word_rows
-        counts, shares, worth = self.counts[rows], shares[:-1], self._worth[rows]
-        weights = np.array((worth, worth * (self._clues.occurrences[:-1, 0] > 0), worth**3), np.float32)
-        weights /= weights.sum(1, keepdims=True) + 1e-9
-        lift = np.log(1 + counts * (self.index.size / 8 / (self.uses + 0.5)))
-        baseline = np.log(1 + self.read[rows] / 8).astype(np.float32)
-        return weights @ shares, np.array(
-            (
-                weights[0] @ (counts > 0),
-                shares.max(0, initial=0),
-                -np.log(1 - shares).sum(0),
-                np.exp(weights[0] @ lift - weights[0] @ baseline),
-                (counts * (self._idf[rows, None] / self._idf.max()).astype(np.float32)).max(0, initial=0)
-                / (self.uses + 1),
-            )
+    def _words(self) -> tuple[Array, ...]:
+        rows = self._clues.word_rows
+        counts, shares = self.counts[:, rows], self.shares[:, rows]
+        worth, read = self._worth[..., rows], self._read[..., rows]
+        weights = np.concatenate((worth, worth * self._clues.in_title, worth * worth * worth), axis=1)
+        weights /= weights.sum(2, keepdims=True) + 1e-9
+        plain = weights[:, :1]
+        lift = (1 + counts * (self._sizes / (8 * self.uses + 4))) / (1 + read / 8).mT
+        rarity = self._idf[..., rows] / self._idf.max(2, keepdims=True)
+        return (
+            weights @ shares,
+            plain @ np.sign(counts),
+            shares.max(1, keepdims=True, initial=0),
+            -np.log(1 - shares).sum(1, keepdims=True),
+            np.exp(plain @ np.log(lift)),
+            (counts * rarity.mT).max(1, keepdims=True, initial=0) / (self.uses + 1),
+            (plain / np.log(read + 2)) @ self._lately[:, rows],
         )
 
-    def _lately(self, cells: Array, width: int) -> tuple[Array, Array]:
-        """P(tag | term) again, with each term's n-th newest post counting 1/(n + 1)."""
-        rows = self._rows[: self._term_links]
-        weights = 1 / ((self.read.cumsum() + 1).take(rows) - self._entry[: self._term_links])
-        lately = np.bincount(cells, weights, self.terms * width).reshape(self.terms, width)[:, 1:]
-        words = self.word_rows
-        worth = self._worth[words]
-        return (worth / np.log(self.read[words] + 2)) @ lately[words] / (worth.sum() + 1e-9), lately[PLACES - 1]
+    def _with_its_word(self, its_words: Array) -> Array:
+        shares = np.concatenate((self.shares[:, self._clues.word_rows], 0 * self.uses), axis=1)
+        best: Array = shares[:, its_words, numbers(its_words.shape[1])].max(1, keepdims=True)
+        return best
 
-    def _chosen(self) -> Array:
-        chosen = self.shares[self.word_rows.stop :]
-        return np.array((chosen.mean(0), chosen.max(0))) if len(chosen) else np.zeros((2, chosen.shape[1]), np.float32)
+    def _chosen(self) -> tuple[Array, Array]:
+        if not self._clues.chosen:
+            return (np.zeros(self.uses.shape, np.float32),) * 2
+        chosen = self.shares[:, self._clues.word_rows.stop :]
+        return chosen.mean(1, keepdims=True), chosen.max(1, keepdims=True)
 
     def _recency(self) -> Array:
-        ages = self._ages[: self.recent]
-        weights = np.concatenate(
-            (_POST_DECAYS[:, -self.recent :], np.exp(np.maximum(_TIME_DECAYS * ages, -30)), [(ages + 60) ** -0.5])
-        )
-        weights[:2] *= self._created[: self.recent] != 0  # an undated post is never among the last few
-        recency: Array = weights.astype(np.float32) @ self.counts[self.terms : self.terms + self.recent]
+        ages = self._ages[..., :RECENT]
+        weights = np.empty((len(ages), 8, RECENT), np.float32)
+        weights[:, :4] = _POST_DECAYS
+        weights[:, :2] *= self._created[..., :RECENT] != 0  # an undated post is never among the last few
+        weights[:, 4:7] = np.exp(np.maximum(_TIME_DECAYS * ages, -30))
+        weights[:, 7:] = 1 / np.sqrt(ages + 60)
+        recency: Array = weights @ self._posts[:, :RECENT]
         return recency
 
     def _goes_with(self, likely: Array) -> Array:
-        """How often each candidate stands beside the other likely ones, on the recent and the similar posts."""
-        posts = self.counts[self.terms :]
-        uses = posts.sum(0)
-        weights = (likely / (uses + 1)).astype(np.float32)
-        together: Array = np.maximum((weights @ posts.T) @ posts - weights * uses, 0)
+        """How often each candidate stands beside the other likely ones, on the recent and the similar posts.
+
+        They are those that this index finds likely, and then those that the index before it does.
+        """
+        weights = np.zeros((len(likely), 2, likely.shape[2]), np.float32)
+        weights[:, :1], weights[1:, 1:] = likely, likely[:-1]
+        uses = _EVERY_ROW @ self._posts
+        weights /= uses + 1
+        together: Array = np.maximum((weights @ self._posts.mT) @ self._posts - weights * uses, 0)
         return together
 
-    def context(self) -> list[float]:
-        similarity, totals = self.similarity.tolist() or [0], self.totals.tolist()
-        origins, links = self._origins.tolist(), len(self._recent_tags) + 1
-        recent = self.counts[self.terms : self.terms + self.recent]
+    def context(self, at: int) -> list[float]:
+        """`CONTEXT`, for one of the indexes."""
+        lookup = self._lookups[at]
+        index, totals = lookup.index, lookup.totals
+        similarity, origins = lookup.similarity.tolist() or [0], lookup.origins
+        links = sum(origins) + 1
+        recent_uses = index.tags.counts.data.take(lookup.tags[lookup.recent_links], axis=0)[:, USES]
+        recent = self._on_posts[at, :RECENT]
         return [
-            self.index.size,
+            index.size,
             max(similarity),
             sum(similarity) / SIMILAR,
             totals[0],
             totals[PLACES - 1],
-            sum(map(bool, totals[self.word_rows])) / (len(self._clues.words) + 1),
-            min(self._ages.item(self.recent - 1), 3e7),
-            links / (self.recent + 1),
-            np.count_nonzero(self.index.tags.counts.data[self._recent_tags, USES] == 1) / links,
+            sum(map(bool, totals[self._clues.word_rows])) / (len(self._clues.words) + 1),
+            min(self._ages.item(at, 0, RECENT - 1), 3e7),
+            links / (RECENT - lookup.post_rows.start + 1),
+            np.count_nonzero(recent_uses == 1) / links,
             sum(origins[1:]) / links,
             sum(origins[JOINED:]) / links,
             float(np.vdot(recent[1:], recent[:-1])) / links,
         ]
-
-
-_PROPOSAL_DECAY = np.array([0.0, 0.1, 0.25, 0.5]) @ _POST_DECAYS

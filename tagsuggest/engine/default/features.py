@@ -1,6 +1,8 @@
 """The candidates for a query, and the table of numbers by which the ranker judges them."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import compress, count, repeat
 
 import numpy as np
 
@@ -10,12 +12,14 @@ from tagsuggest.engine.default import evidence
 from tagsuggest.engine.default.classifier import classify
 from tagsuggest.engine.default.clues import Clues
 from tagsuggest.engine.default.evidence import Evidence
+from tagsuggest.engine.default.lookup import Lookup
 from tagsuggest.engine.default.new_tags import new_tags
 from tagsuggest.engine.index import Index, owner_term
 from tagsuggest.engine.keys import NOBODY, tag_id
-from tagsuggest.engine.text import TAG_PARTS, term, word_term
+from tagsuggest.engine.page import MOST_WORDS
+from tagsuggest.engine.text import term, word_term
 from tagsuggest.engine.view import Query, View
-from tagsuggest.engine.vocabulary import ID, LETTERS, NAME, OPENING, PARTS, USES, form_row
+from tagsuggest.engine.vocabulary import ID, NAME, OPENING, PARTS, USES, form_row
 
 FROM_OWN, FROM_PUBLIC, FROM_ONLY_INDEX = 36, 28, 52
 
@@ -28,6 +32,8 @@ TEXT_FEATURES = {
 TEXT_CONTEXT = {"title words": 1, "description words": 1, "URL words": 1, "chosen tags": 1}
 _SCALES = np.array([*TEXT_FEATURES.values()] + [*evidence.FEATURES.values()] * 2, np.float32)[:, None]
 _CONTEXT_SCALES = np.array([*evidence.CONTEXT.values()] * 2 + [*TEXT_CONTEXT.values()], np.float32)
+# For each word of the text: "early", room for "is the site's name", and "parts found".
+_BY_POSITION = np.array([(1 / place, 0, 1) for place in range(1, MOST_WORDS + 1)], np.float32).T
 
 
 class Candidates:
@@ -42,110 +48,100 @@ class Candidates:
         self._signs = clues.loose_signs()
         own, public = indexes_of(view)
         self.is_team = own is view.public
-        self.own, self.public = own and Evidence(own, clues), public and Evidence(public, clues)
-        self._sources = [source for source in (self.own, self.public) if source]
+        self.own, self.public = own and Lookup(own, clues), public and Lookup(public, clues)
+        self.lookups = [lookup for lookup in (self.public, self.own) if lookup]
 
         names = np.array([*clues.names, *self._signs.inside], np.int64)
-        spelled_out = {tag: name for source in self._sources for tag, name in source.index.tags.named(names)}
+        spelled_out = {tag: name for lookup in self.lookups for tag, name in lookup.index.tags.named(names)}
         known = dict.fromkeys([*self._proposals(), *sorted(spelled_out), *also])
         for tag in clues.chosen:
             known.pop(tag, None)
         self.new_tags: dict[int, str] = {}
         if view.new_tags and clues.has_text:
-            joiner = self._sources[0].joiner() if self._sources else None
+            joiner = self.lookups[-1].joiner() if self.lookups else None
             for spelling in new_tags(clues, clues.names.keys() & spelled_out.values(), joiner):
                 if (tag := tag_id(spelling)) not in known and tag not in clues.chosen:
                     self.new_tags[tag] = spelling
         self.ids = np.array([*known, *self.new_tags], np.int64)
 
-        self._rows = {source: source.index.tags.rows(self.ids) for source in self._sources}
+        self._rows = [lookup.index.tags.rows(self.ids) for lookup in self.lookups]
         self.forms = np.zeros((len(self.ids), PARTS.stop), np.int64)
-        for source, rows in self._rows.items():
-            used = source.index.tags.counts.data[rows, USES] > 0
-            np.copyto(self.forms, source.index.tags.forms.data.take(rows, axis=0), where=used[:, None])
+        for lookup, rows in zip(self.lookups[::-1], self._rows[::-1], strict=True):
+            used = lookup.index.tags.counts.data.take(rows, axis=0)[:, USES, None] > 0
+            np.copyto(self.forms, lookup.index.tags.forms.data.take(rows, axis=0), where=used)
         if self.new_tags:
             self.forms[len(known) :] = [form_row(spelling) for spelling in self.new_tags.values()]
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        """Only where there are `lookups`."""
+        return Evidence(self.lookups, self._rows, self.clues)
 
     def is_tied_to_the_page(self, column: int) -> bool:
         """Whether the text spells the tag out, or any post with the tag shares a term with the query."""
         spelled_out = self.forms.item(column, NAME) in self.clues.names
-        return spelled_out or any(source.shares[:, column].any() for source in self._sources)
+        return spelled_out or bool(self.lookups and np.count_nonzero(self.evidence.counts[..., column]))
 
     def _proposals(self) -> list[int]:
         proposed = []
-        for source, count in ((self.own, FROM_OWN), (self.public, FROM_PUBLIC)):
-            if source:
+        for lookup, most in ((self.own, FROM_OWN), (self.public, FROM_PUBLIC)):
+            if lookup:
                 # With no text and no history, what happens to be popular says nothing about this page.
                 recent = self.clues.has_text or self.own is not None
-                rows = source.propose(count if len(self._sources) == 2 else FROM_ONLY_INDEX, recent=recent)
-                proposed += source.index.tags.forms.data[rows, ID].tolist()
+                rows = lookup.propose(most if len(self.lookups) == 2 else FROM_ONLY_INDEX, recent=recent)
+                proposed += lookup.index.tags.forms.data[rows, ID].tolist()
         return proposed
 
     def features(self, classifiers: Arrays) -> tuple[Array, Array]:
         """A row for each candidate, and the numbers that hold for all of them."""
-        text, its_words, spelled_out = self._text_features()
-        blocks = [text, classify(classifiers, self.clues.page, self.view.owner, self.ids)]
+        table = np.zeros((len(_SCALES), len(self.ids)), np.float32)
+        of_text, of_indexes = table[: len(TEXT_FEATURES)], table[len(TEXT_FEATURES) :].reshape(2, -1, len(self.ids))
+        its_words, spelled_out = self._text_features(of_text)
+        of_text[-2:] = classify(classifiers, self.clues.page, self.view.owner, self.ids)
+        if self.lookups:
+            of_indexes[0 if self.public else 1 :][: len(self.lookups)] = self.evidence.features(its_words, spelled_out)
         context: list[float] = []
-        others_say = np.zeros(len(self.ids), np.float32)
-        for source in (self.public, self.own):
-            if source:
-                blocks += source.measure(self._rows[source], its_words, spelled_out, others_say)
-                context += source.context()
-                others_say = source.likely
-            else:
-                blocks.append(np.zeros((len(evidence.FEATURES), len(self.ids)), np.float32))
-                context += [0] * len(evidence.CONTEXT)
+        for lookup in (self.public, self.own):
+            context += self.evidence.context(self.lookups.index(lookup)) if lookup else [0] * len(evidence.CONTEXT)
         page = self.clues.page
         context += [len(page.title), len(page.description), len(page.url), len(self.clues.chosen)]
-        table = np.concatenate(blocks, dtype=np.float32)
         return np.log(1 + table * _SCALES).T, np.log(1 + np.array(context, np.float32) * _CONTEXT_SCALES)
 
-    def _text_features(self) -> tuple[Array, Array, Array]:
-        clues = self.clues
-        missing = len(clues.words)
-        position = clues.position
-        parts = self.forms[:, PARTS].T
-        its_words = np.array([position.get(part, missing) for part in parts.ravel().tolist()]).reshape(TAG_PARTS, -1)
-        part_count = np.maximum((parts > 0).sum(0), 1)
-        spelling = np.zeros((6, len(self.ids)))
-        for column, name in enumerate(self.forms[:, NAME].tolist()):
-            if phrase := clues.names.get(name):
+    def _text_features(self, table: Array) -> tuple[Array, Array]:
+        """Fill in the table. Give the positions of each candidate's words, and whether the text spells it out."""
+        clues, signs = self.clues, self._signs
+        position, missing = clues.position, len(clues.words)
+        names, letters, openings = self.forms.T[NAME : OPENING + 1].tolist()
+        parts = self.forms.T[PARTS]
+        is_part = parts != 0
+        its_words = np.full(parts.shape, missing)
+        its_words[is_part] = list(map(position.get, parts[is_part].tolist(), repeat(missing)))
+        found, part_count, spelling, loosely = table[:8], table[8], table[9:15], table[15:18]
+        part_count[:] = 1 + is_part[1] + is_part[2]
+        for column, phrase in enumerate(map(clues.names.get, names)):
+            if phrase:
                 joined = "".join(phrase)
-                is_exact = term(joined) == self.forms.item(column, LETTERS)
-                is_new = self.forms.item(column, ID) in self.new_tags
-                spelling[:, column] = (
-                    1,
-                    is_exact,
-                    min(len(joined), 20),
-                    wordnet.is_noun(" ".join(phrase)),
-                    is_new,
-                    len(phrase) - 1,
-                )
-                if len(phrase) > part_count[column]:
+                is_exact, is_noun = term(joined) == letters[column], wordnet.is_noun(" ".join(phrase))
+                is_new = self.ids.item(column) in self.new_tags
+                spelling[:, column] = (1, is_exact, min(len(joined), 20), is_noun, is_new, len(phrase) - 1)
+                if len(phrase) > part_count.item(column):
                     its_words[: len(phrase), column] = [position.get(word_term(word), missing) for word in phrase]
                     part_count[column] = len(phrase)
-        site_name = position.get(word_term(clues.page.url[0]), missing) if clues.page.url else missing
-        traits = np.zeros((missing + 1, 8))
-        traits[:, :5] = clues.occurrences
-        traits[site_name, 6] = 1
-        traits[:, 5] = 1 / np.arange(1, missing + 2)
-        traits[:, 7] = 1
-        traits[missing] = 0
-        found = traits.take(its_words, axis=0).sum(0).T / part_count
-        names, letters, openings = self.forms[:, NAME : OPENING + 1].T.tolist()
-        loosely = [
-            [
-                name in self._signs.inside or spelled in self._signs.inside
-                for name, spelled in zip(names, letters, strict=True)
-            ],
-            [spelled in self._signs.initials for spelled in letters],
-            [opening in self._signs.openings for opening in openings],
-        ]
-        return (
-            np.concatenate((found, [part_count], spelling, loosely)),
-            its_words,
-            np.maximum(spelling[0], found[7] == 1),
-        )
+        traits = np.zeros((8, missing + 1), np.float32)
+        traits[:5] = clues.occurrences.T
+        traits[5:, :missing] = _BY_POSITION[:, :missing]
+        if clues.page.url and (site_name := position.get(word_term(clues.page.url[0]))) is not None:
+            traits[6, site_name] = 1
+        found[:] = traits.take(its_words, axis=1).sum(1) / part_count
+        for row, terms, signals in (
+            (0, names, signs.inside),
+            (0, letters, signs.inside),
+            (1, letters, signs.initials),
+            (2, openings, signs.openings),
+        ):
+            if not signals.isdisjoint(terms):
+                loosely[row, list(compress(count(), map(signals.__contains__, terms)))] = 1
+        return its_words, np.maximum(spelling[0], found[7] == 1)
 
 
 def indexes_of(view: View) -> tuple[Index | None, Index | None]:

@@ -12,7 +12,7 @@ from tagsuggest.engine.packing import unpack
 from tagsuggest.errors import NotTrained
 
 # BLAS hands larger products to threads, and waking those costs more than the whole suggestion.
-_ROWS_AT_ONCE = 12
+_ROWS_AT_ONCE = 16
 
 
 class Ranker:
@@ -20,9 +20,8 @@ class Ranker:
 
     def __init__(self, arrays: Arrays) -> None:
         self.arrays = arrays
-        self.origin = (
-            arrays["origin"].item() if "origin" in arrays else 0
-        )  # the same for a shipped net and those tuned from it
+        # The same for a shipped net and for those tuned from it.
+        self.origin = arrays["origin"].item() if "origin" in arrays else 0
         self.layers = [(arrays[f"weights{layer}"], arrays[f"biases{layer}"]) for layer in range(3)]
 
     def probabilities(self, features: tuple[Array, Array]) -> Array:

@@ -1,9 +1,6 @@
 """One true sentence for a suggestion: the strongest piece of its evidence, with the counts that the index gave."""
 
-from collections.abc import Iterator
-
 from tagsuggest.engine.default.clues import PLACES
-from tagsuggest.engine.default.evidence import Evidence
 from tagsuggest.engine.default.features import Candidates
 from tagsuggest.engine.text import is_unspaced
 from tagsuggest.engine.view import Translations
@@ -13,45 +10,49 @@ from tagsuggest.engine.vocabulary import NAME
 _URL, _SITE, _WORD, _CHOSEN = 3.0, 1.3, 0.8, 1.3
 
 
-def explain(candidates: Candidates, column: int) -> str:
-    wording = candidates.view.translations
-    phrase = candidates.clues.names.get(candidates.forms.item(column, NAME))
-    sources = [source for source in (candidates.own, candidates.public) if source and source.uses.item(column)]
-    strength, row, source = max(_grounds(sources, column), default=(0, 0, None), key=lambda ground: ground[0])
-    if phrase and strength < 0.75:
-        return _spelled_out(candidates, phrase, wording)
-    source = source or sources[0]
-    is_own = source is candidates.own and not candidates.is_team
-    if strength < 0.04 or strength < source.uses.item(column) / source.index.size:
-        return how_often(int(source.uses.item(column)), is_own, wording)
-    return _with_term(candidates, source, row, column, is_own, wording)
+class Reasons:
+    def __init__(self, candidates: Candidates) -> None:
+        self._candidates = candidates
+        if candidates.lookups:
+            clues = candidates.clues
+            weights = [_URL, 0, 0, _SITE] + [_WORD] * len(clues.words) + [_CHOSEN] * len(clues.chosen)
+            self._strengths = candidates.evidence.shares.mT * weights
+            self._best_terms = self._strengths.argmax(2)
 
+    def of(self, column: int) -> str:
+        candidates = self._candidates
+        wording = candidates.view.translations
+        phrase = candidates.clues.names.get(candidates.forms.item(column, NAME))
+        strength, row, at = self._strongest(column)
+        if phrase and strength < 0.75:
+            return _spelled_out(candidates, phrase, wording)
+        lookup, uses = candidates.lookups[at], int(candidates.evidence.uses.item(at, 0, column))
+        is_own = lookup is candidates.own and not candidates.is_team
+        if strength < 0.04 or strength < uses / lookup.index.size:
+            return how_often(uses, is_own, wording)
+        return _with_term(candidates, at, row, column, is_own, wording)
 
-def _grounds(sources: list[Evidence], column: int) -> Iterator[tuple[float, int, Evidence]]:
-    for order, source in enumerate(sources):
-        shares = source.shares[:, column].tolist()
-        end = source.word_rows.stop
+    def _strongest(self, column: int) -> tuple[float, int, int]:
+        """The strength of the best ground, its term's row, and its lookup's position."""
+        best, discount = (-1.0, 0, 0), 1.0
         # The asker's own history comes first, and says more to them.
-        discount = 0.6 if order else 1
-        yield shares[0] * _URL * discount, 0, source
-        yield shares[PLACES - 1] * _SITE * discount, PLACES - 1, source
-        for begin, stop, weight in ((PLACES, end, _WORD), (end, len(shares), _CHOSEN)):
-            if stop > begin:
-                best = max(shares[begin:stop])
-                yield best * weight * discount, shares.index(best, begin), source
+        for at in reversed(range(len(self._candidates.lookups))):
+            if self._candidates.evidence.uses.item(at, 0, column):
+                row = self._best_terms.item(at, column)
+                if (strength := self._strengths.item(at, column, row) * discount) > best[0]:
+                    best = (strength, row, at)
+                discount = 0.6
+        return best
 
 
 def _spelled_out(candidates: Candidates, phrase: tuple[str, ...], wording: Translations) -> str:
-    page, quoted = (
-        candidates.clues.page,
-        {"words": " ".join(candidates.clues.as_written(word) or word for word in phrase)},
-    )
-    for text, message in (
-        (page.title, wording.gettext("The title mentions “%(words)s”")),
-        (page.description, wording.gettext("The description mentions “%(words)s”")),
-    ):
-        if f" {' '.join(phrase)} " in f" {' '.join(text)} ":
-            return message % quoted
+    page = candidates.clues.page
+    quoted = {"words": " ".join(candidates.clues.as_written(word) or word for word in phrase)}
+    wanted = f" {' '.join(phrase)} "
+    if wanted in f" {' '.join(page.title)} ":
+        return wording.gettext("The title mentions “%(words)s”") % quoted
+    if wanted in f" {' '.join(page.description)} ":
+        return wording.gettext("The description mentions “%(words)s”") % quoted
     if phrase[0] in page.url:
         return wording.gettext("The address mentions “%(words)s”") % quoted
     return wording.gettext("The text mentions “%(words)s”") % quoted
@@ -65,12 +66,10 @@ def how_often(count: int, is_own: bool, wording: Translations) -> str:
     return message % {"count": f"{count:,}"}
 
 
-def _with_term(
-    candidates: Candidates, source: Evidence, row: int, column: int, is_own: bool, wording: Translations
-) -> str:
-    clues, count = candidates.clues, int(source.counts.item(row, column))
+def _with_term(candidates: Candidates, at: int, row: int, column: int, is_own: bool, wording: Translations) -> str:
+    clues, count = candidates.clues, int(candidates.evidence.counts.item(at, row, column))
     # The index reads only a term's newest posts.
-    is_exact = source.read.item(row) == source.totals.item(row)
+    is_exact = candidates.lookups[at].lengths[row] == candidates.lookups[at].totals[row]
     values = {"count": f"{count}" if is_exact else wording.gettext("at least %(count)s") % {"count": count}}
     if row == 0:
         if is_own:

@@ -57,7 +57,7 @@ def vector_arrays(name: str, vectors: Mapping[int, Array], width: int, *, graph:
     keys = np.array([*vectors], np.int64)
     values = np.array([np.zeros(width, np.int8), *vectors.values()])
     arrays = sorted_map(f"{name}_rows", keys) | column(f"{name}_vectors", values, np.int8)
-    arrays |= column(f"{name}_keys", [0, *vectors], np.int64)
+    arrays |= column(f"{name}_keys", np.array([0, *vectors]), np.int64)
     if graph and len(keys) > SCANNED:
         index = Graph(ndim=width, metric=MetricKind.Cos, dtype="i8", expansion_add=64)
         index.add(np.arange(1, len(values)), values[1:], threads=1)  # more threads would not be repeatable

@@ -11,10 +11,9 @@ from django.db.models import Count, Max, QuerySet
 from tagsuggest.engine.keys import tag_id
 from tagsuggest.errors import InvalidInput
 from tagsuggest.models import Batch, Post, Proposal
-from tagsuggest.models.base import DEFAULT_SCOPE, database, insert_rows
+from tagsuggest.models.base import DEFAULT_SCOPE, chunked, database, insert_rows
 from tagsuggest.services.backlog.proposing import STEP, THRESHOLD, clean_threshold, propose, untagged
 from tagsuggest.services.cleaning import clean_scope
-from tagsuggest.services.posts import chunked
 from tagsuggest.services.retagging import Edit, hidden_tags, locked, write, write_guesses
 from tagsuggest.services.rules import aliases
 

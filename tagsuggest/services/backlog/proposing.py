@@ -13,8 +13,7 @@ from tagsuggest.engine.keys import tag_id
 from tagsuggest.engine.suggestion import Suggestion
 from tagsuggest.errors import InvalidInput
 from tagsuggest.models import Post, PostTag, Proposal, Skip
-from tagsuggest.models.base import database
-from tagsuggest.services.posts import chunked
+from tagsuggest.models.base import chunked, database
 
 if TYPE_CHECKING:
     from tagsuggest.engine.view import View

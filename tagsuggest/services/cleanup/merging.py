@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from tagsuggest.engine.keys import tag_id
 from tagsuggest.errors import InvalidInput
 from tagsuggest.models import Merge, MergedLink, Post, PostTag, TagRule
-from tagsuggest.models.base import DEFAULT_SCOPE, database, insert_rows
+from tagsuggest.models.base import DEFAULT_SCOPE, chunked, database, insert_rows
 from tagsuggest.services.cleanup.finding import links_of
-from tagsuggest.services.posts import Draft, chunked, save_drafts
+from tagsuggest.services.posts import Draft, save_drafts
 from tagsuggest.services.retagging import hidden_tags, locked, with_links
 from tagsuggest.services.rules import follow_merges, required_tag, rules_of
 
