@@ -1,6 +1,6 @@
 """Hide the tags of the last fifth of each one-person history, run `tagsuggest_backlog --apply`, and judge the result.
 
-With --choose the last fifth is dropped, the fourth is hidden, and a range of thresholds is compared.
+With --choose the last fifth is dropped. The second, third and fourth are hidden in turn, to compare thresholds.
 """
 
 import argparse
@@ -14,7 +14,7 @@ from django.contrib.auth import get_user_model
 from django.core.management import call_command
 
 from benchmarks.example_site import example_site
-from benchmarks.tables import print_table
+from benchmarks.tables import at_least, print_table
 from tagsuggest.engine.keys import tag_id
 
 THRESHOLDS = (0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9)
@@ -40,8 +40,9 @@ def load(file: Path, fifths: int) -> tuple[Any, Truth]:
     """Save that many fifths of the history for a new user, privately, the last of them without its tags."""
     from tagsuggest.evaluation.histories import from_file
     from tagsuggest.services.posts import Draft, save_drafts
+    from tagsuggest.services.snapshots import publish_index
 
-    user = get_user_model().objects.create(username=file.name.partition(".")[0])
+    user = get_user_model().objects.create(username=f"{file.name.partition('.')[0]}, {fifths} fifths")
     entries = [sample.entry for sample in from_file(file)]
     known, end = len(entries) * (fifths - 1) // 5, len(entries) * fifths // 5
     drafts, hidden = {}, {}
@@ -53,13 +54,14 @@ def load(file: Path, fifths: int) -> tuple[Any, Truth]:
             if place >= known:
                 hidden[draft.source] = set(map(tag_id, entry.tags))
     ids = save_drafts(drafts.values())
+    publish_index()  # as an import does
     return user, {ids[source]: tags for source, tags in hidden.items()}
 
 
 def choose(files: list[Path]) -> None:
     from tagsuggest.services.backlog.proposing import propose
 
-    truth = {post: tags for file in files for post, tags in load(file, fifths=4)[1].items()}
+    truth = {post: tags for file in files for fifths in (2, 3, 4) for post, tags in load(file, fifths)[1].items()}
     proposed = {post.pk: found for post, found in propose(sorted(truth), min(THRESHOLDS))}
     rows = []
     for threshold in THRESHOLDS:
@@ -80,13 +82,17 @@ def report(files: list[Path]) -> None:
         applied: dict[int, list[int]] = {post: [] for post in truth}
         for post, tag in PostTag.objects.filter(post__owner=user, chosen=False).values_list("post", "tag"):
             applied[post].append(tag)
-        results[user.username] = (Score.of(applied, truth), seconds)
+        results[file.name.partition(".")[0]] = (Score.of(applied, truth), seconds)
     scores, times = zip(*results.values(), strict=True)
     results["pooled"] = (Score(*map(sum, zip(*scores, strict=True))), sum(times))
     print_table(
         ["History", "Bookmarks", "Tags applied", "Precision", "Coverage", "Bookmarks per CPU second"],
         [[name, *score.cells(), round(score.bookmarks / seconds)] for name, (score, seconds) in results.items()],
     )
+    pooled, seconds = results["pooled"]
+    at_least("Backlog, precision", pooled.right / pooled.applied, 0.8)
+    at_least("Backlog, coverage", pooled.tagged / pooled.bookmarks, 1 / 3)
+    at_least("Backlog, bookmarks a second", pooled.bookmarks / seconds, 500)
 
 
 def main() -> None:

@@ -16,7 +16,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 import tagsuggest
 from benchmarks.example_site import example_site
-from benchmarks.tables import print_table
+from benchmarks.tables import at_least, print_table
 from tagsuggest.engine.page import read_page
 from tools.histories import read_history
 
@@ -53,6 +53,7 @@ def main() -> None:
         omikuji.Model.train_on_data(str(folder / "posts.txt"), bonsai, n_threads=1)
         theirs = time.process_time() - started
     print_table(("Index, CPU s", "Omikuji, CPU s", "Ratio"), [(f"{ours:.1f}", f"{theirs:.1f}", f"{theirs / ours:.1f}")])
+    at_least("Omikuji's training ÷ building and serving the index", theirs / ours, 5)
 
 
 if __name__ == "__main__":

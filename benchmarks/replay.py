@@ -8,18 +8,19 @@ Times are also given in ORM lookups, a `User.objects.get(pk=...)` timed after ea
 
 import argparse
 import multiprocessing
+import statistics
 from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-import numpy as np
+from tqdm import tqdm
 
 import tagsuggest
 from benchmarks.example_site import example_site
-from benchmarks.tables import print_table
+from benchmarks.tables import at_most, print_table
 from tagsuggest.engine.document import Entry
 from tagsuggest.engine.keys import tag_key
 from tagsuggest.engine.memory import Sample
@@ -28,6 +29,17 @@ from tools.histories import read_history
 
 T = TypeVar("T")
 HEADER = ("History", "F1@5", "Median ms", "Median lookups", "99th ÷ median", "First call ms", "Save lookups")
+LONG_TEXTS = ("person-1", "stackexchange")
+
+
+class Figures(NamedTuple):
+    history: str
+    f1: float
+    milliseconds: float
+    lookups: float
+    tail: float
+    first_milliseconds: float
+    save_lookups: float
 
 
 def timed(call: Callable[[], T], into: list[float]) -> T:
@@ -37,7 +49,7 @@ def timed(call: Callable[[], T], into: list[float]) -> T:
     return result
 
 
-def measure(path: Path, options: argparse.Namespace) -> list[object]:
+def measure(path: Path, options: argparse.Namespace) -> Figures:
     history = read_history(path)
     protocol = protocols.last_post_out if options.last_post_out else protocols.replay
     split = protocol([Sample(entry) for entry in history.entries])
@@ -78,11 +90,21 @@ def measure(path: Path, options: argparse.Namespace) -> list[object]:
             if split.saves_tests:
                 timed(partial(tagsuggest.save_post, user, **fields), saving)
 
-    precision, recall = np.mean(hits, axis=0)
-    median, lookup = np.median(suggesting), np.median(looking_up)
-    ratios = (median * 1e3, median / lookup, np.quantile(suggesting, 0.99) / median, suggesting[0] * 1e3)
-    save = f"{np.median(saving) / lookup:.1f}" if saving else ""
-    return [history.name, 2 * precision * recall / (precision + recall), *(f"{value:.1f}" for value in ratios), save]
+    median, lookup = statistics.median(suggesting), statistics.median(looking_up)
+    tail, save = statistics.quantiles(suggesting, n=100)[98] / median, statistics.median(saving or [0]) / lookup
+    f1 = statistics.harmonic_mean([statistics.mean(column) for column in zip(*hits, strict=True)])
+    return Figures(history.name, f1, median * 1e3, median / lookup, tail, suggesting[0] * 1e3, save)
+
+
+def judge(rows: list[Figures]) -> None:
+    for what, values, goal in (
+        ("suggest, in lookups", [row.lookups for row in rows if row.history not in LONG_TEXTS], 8),
+        ("suggest with long texts, in lookups", [row.lookups for row in rows if row.history in LONG_TEXTS], 12),
+        ("suggest, 99th percentile ÷ median", [row.tail for row in rows if row.history.startswith("person-")], 5),
+        ("save_post, in lookups", [row.save_lookups for row in rows], 20),
+    ):
+        if values:
+            at_most(f"{what}, on the worst history", max(values), goal)
 
 
 def main() -> None:
@@ -94,7 +116,11 @@ def main() -> None:
     parser.add_argument("--last-post-out", action="store_true", help="test each user's newest post, and save none")
     options = parser.parse_args()
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-        print_table(HEADER, pool.imap(partial(measure, options=options), options.files))
+        rows = list(
+            tqdm(pool.imap(partial(measure, options=options), options.files), total=len(options.files), disable=None)
+        )
+    print_table(HEADER, [[row.history, row.f1, *(f"{value:.1f}" for value in row[2:])] for row in rows])
+    judge(rows)
 
 
 if __name__ == "__main__":

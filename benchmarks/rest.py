@@ -11,20 +11,25 @@ import io
 import json
 import os
 import socket
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median, quantiles
 from typing import Any
 
 import django
 from django.apps import apps
 from django.core.management import call_command
 
+from benchmarks.tables import at_most, print_table
+
 SETTINGS = """
+import sys
 from pathlib import Path
+# REST framework loads these wherever they are installed. They are here for the tests, and no dependency of the app.
+sys.modules.update(dict.fromkeys(["markdown", "psycopg", "pygments", "requests", "yaml"]))
 FOLDER = Path(__file__).parent
 SECRET_KEY, ALLOWED_HOSTS, ROOT_URLCONF = "unused", ["127.0.0.1"], "rest_urls"
 INSTALLED_APPS = ["django.contrib.auth", "django.contrib.contenttypes", "rest_framework.authtoken", "tagsuggest"]
@@ -71,17 +76,18 @@ def request(port: int, path: str, token: str, body: dict[str, Any]) -> float:
     return 1000 * (time.perf_counter() - started)
 
 
-def one_pass(label: str, port: int, questions: list[tuple[str, dict[str, Any]]]) -> None:
+def one_pass(label: str, port: int, questions: list[tuple[str, dict[str, Any]]]) -> dict[str, float]:
+    """Each view's median, as a multiple of the empty view's."""
     times: dict[str, list[float]] = {"empty": [], "suggest": [], "complete": []}
     for token, post in questions:
         context = {name: post.get(name, "") for name in ("url", "title", "description")}
         for name, taken in times.items():
             typed = {"typed": post["tags"][0][:2]} if name == "complete" else {}
             taken.append(request(port, f"/{name}/", token, context | typed))
-    print(f"{label}\n  view      median ms  99th ms  times empty")
-    for name, taken in times.items():
-        median, slowest = statistics.median(taken), statistics.quantiles(taken, n=100)[-1]
-        print(f"  {name:9} {median:9.2f} {slowest:8.2f} {median / statistics.median(times['empty']):12.2f}")
+    ratios = {name: median(taken) / median(times["empty"]) for name, taken in times.items()}
+    rows = [(name, median(taken), quantiles(taken, n=100)[-1], ratios[name]) for name, taken in times.items()]
+    print_table((label, "Median ms", "99th percentile", "÷ empty"), rows)
+    return ratios
 
 
 def main() -> None:
@@ -103,10 +109,12 @@ def main() -> None:
         with subprocess.Popen(command, pass_fds=[listener.fileno()]) as server:
             try:
                 one_pass("Each user's first request among them", listener.getsockname()[1], questions)
-                one_pass("Users' own indexes loaded", listener.getsockname()[1], questions)
+                ratios = one_pass("Users' own indexes loaded", listener.getsockname()[1], questions)
+                at_most("REST suggest ÷ the empty view", ratios["suggest"], 1.9)
+                at_most("REST complete ÷ the empty view", ratios["complete"], 1.5)
                 worker = Path(f"/proc/{server.pid}/task/{server.pid}/children").read_text().split()[0]
                 pages = int(Path(f"/proc/{worker}/statm").read_text().split()[1])
-                print(f"The web process holds {pages * os.sysconf('SC_PAGE_SIZE') / 1e6:.0f} MB resident.")
+                at_most("The web process, resident MB", pages * os.sysconf("SC_PAGE_SIZE") / 1e6, 110)
             finally:
                 server.terminate()
 

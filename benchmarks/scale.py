@@ -5,66 +5,32 @@ Each step has a process of its own and leaves its figures in the folder, so step
 
 import argparse
 import json
-import os
-import random
 import resource
 import time
 import timeit
-from bisect import bisect
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
 from functools import partial
-from itertools import accumulate, islice
+from itertools import islice
 from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
 
-import django
 from django.core.management import call_command
-from tqdm import tqdm
 
 from benchmarks.deployment import Deployment, Visitor
+from benchmarks.generated import HOARDER, open_site, posts, write_posts
+from benchmarks.tables import at_most, print_table
 
 Figures = dict[str, float]
 SWEEPS = 20  # the samplers read a capped number of tokens, so more sweeps would only flatter the ratio
-HOARDER = "hoarder"  # has a twentieth of the posts
-
-
-def zipf(count: int, exponent: float = 1) -> Callable[[random.Random], int]:
-    weights = list(accumulate((rank + 3) ** -exponent for rank in range(count)))
-    return lambda chance: bisect(weights, chance.random() * weights[-1])
-
-
-def posts(size: int, seed: int = 0) -> Iterator[dict[str, Any]]:
-    """Users, pages, hosts, subjects, words and tags all follow Zipf's law. Four posts in five are public."""
-    letters = random.Random(0)
-    words = ["".join(letters.choices("etaoinshrdlucm", k=letters.randint(3, 10))) for _ in range(300_000)]
-    a_user, a_page, a_host = zipf(size // 50, 0.7), zipf(size * 3, 0.7), zipf(50_000)
-    a_subject, a_word, a_term = zipf(2000, 0.8), zipf(len(words)), zipf(150, 1.3)
-    chance = random.Random(seed)
-    for number in range(size):
-        is_hoarded = number % 20 == 0
-        page_number = size * 3 + number if is_hoarded else a_page(chance)
-        page = random.Random(page_number)
-        subject = a_subject(page) * 150
-        about = [words[subject + a_term(page)] for _ in range(4)]
-        tags = [*chance.sample(about, chance.randint(1, 3)), words[subject + a_term(chance)]]
-        yield {
-            "user": HOARDER if is_hoarded else f"user-{a_user(chance)}",
-            "url": f"https://{words[a_host(page)]}.test/{about[0]}/{page_number}",
-            "title": " ".join([*about[:3], *(words[a_word(page)] for _ in range(4))]),
-            "description": " ".join(words[a_word(chance)] for _ in range(chance.choice((0, 0, 10, 25)))),
-            "tags": [*tags, words[a_word(chance)]] if chance.random() < 0.2 else tags,
-            "time": (datetime(2010, 1, 1, tzinfo=UTC) + timedelta(days=5000 * number / size)).isoformat(),
-            "public": chance.random() < 0.8,
-        }
+GROWTH = {"import, CPU s": 12, "retraining, CPU s": 12, "suggest, median ms": 1.5}
+LIMITS = {"retraining, peak MB": 4000, "suggest for the hoarder ÷ the usual": 3, "web process, private MB": 150}
 
 
 def generate(folder: Path, size: int) -> Figures:
-    with (folder / "posts.jsonl").open("w") as file:
-        file.writelines(json.dumps(post) + "\n" for post in tqdm(posts(size), total=size, disable=None))
+    write_posts(folder, size)
     return {}
 
 
@@ -125,6 +91,7 @@ def suggest(folder: Path, size: int) -> Figures:
         "suggest, 99th percentile ms": quantiles(warm, n=100)[98],
         "suggest with the user's index still to build, median ms": median(cold),
         "suggest for the hoarder, median ms": median(hoarded),
+        "suggest for the hoarder ÷ the usual": median(hoarded) / median(warm),
     }
 
 
@@ -154,8 +121,7 @@ STEPS = {step.__name__: step for step in (generate, load, retrain, suggest, serv
 
 
 def run_step(name: str, folder: Path, size: int) -> None:
-    os.environ.update(DJANGO_SETTINGS_MODULE="project.settings", DEMO_DIR=str(folder), XDG_CACHE_HOME=str(folder))
-    django.setup()
+    open_site(folder)
     (folder / f"{name}.json").write_text(json.dumps(STEPS[name](folder, size)))
 
 
@@ -170,13 +136,21 @@ def main() -> None:
         for size, folder in folders.items():
             with ProcessPoolExecutor(max_tasks_per_child=1) as pool:
                 pool.submit(run_step, name, folder, size).result()
-    print(f"{'':56}", *(f"{size:12,}" for size in folders), "   ratio")
-    for name in STEPS:
-        files = [folder / f"{name}.json" for folder in folders.values()]
-        columns = [json.loads(file.read_text()) for file in files if file.exists()]
-        for label in columns[0] if columns else ():
-            values = [column[label] for column in columns]
-            print(f"{label:56}", *(f"{value:12,.2f}" for value in values), f"{values[-1] / values[0]:8.2f}")
+    columns = [_stored_figures(folder) for folder in folders.values()]
+    small, large = columns[0], columns[-1]
+    rows = [[label, *(f"{column[label]:,.2f}" for column in columns)] for label in small if label in large]
+    print_table(["", *(f"{size:,} posts" for size in folders)], rows)
+    for label, most in GROWTH.items():
+        if label in large:
+            at_most(f"{label}, the largest site ÷ the smallest", large[label] / small[label], most)
+    for label, most in LIMITS.items():
+        if label in large:
+            at_most(label, large[label], most)
+
+
+def _stored_figures(folder: Path) -> Figures:
+    files = [folder / f"{name}.json" for name in STEPS]
+    return {label: value for file in files if file.exists() for label, value in json.loads(file.read_text()).items()}
 
 
 if __name__ == "__main__":

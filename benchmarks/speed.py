@@ -1,13 +1,31 @@
-"""Every speed figure, one benchmark after another. Linux only, with the `benchmarks` extra; about half an hour.
+"""Every speed goal, one benchmark after another. Linux only, with the `benchmarks` extra; about 20 minutes.
 
-python -m benchmarks.speed DATA
+    python -m benchmarks.speed DATA
+
+It ends with a verdict on each goal, and fails if one is missed.
 """
 
 import argparse
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
+
+from benchmarks.tables import MET, MISSED
+
+
+def run(name: str, arguments: list[object]) -> Iterator[str]:
+    """Show a benchmark's output, and give its verdicts."""
+    print(f"\n## {name}", flush=True)
+    command = [sys.executable, "-u", "-m", f"benchmarks.{name}", *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        for line in process.stdout or ():
+            print(line, end="", flush=True)
+            if line.startswith((MET, MISSED)):
+                yield line.rstrip()
+    if process.returncode:
+        sys.exit(f"benchmarks.{name} failed.")
 
 
 def main() -> None:
@@ -21,13 +39,11 @@ def main() -> None:
             ["rest", lobsters],
             ["peer", lobsters],
             ["widget", data / "person-2.jsonl.gz"],
-            ["bookmark_pages"],
-            ["importing"],
-            ["scale", folder, "--sizes", 5000, 500_000],
+            ["interfaces", folder],
         ]
-        for name, *arguments in benchmarks:
-            print(f"\n## {name}", flush=True)
-            subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *map(str, arguments)], check=True)
+        verdicts = [verdict for name, *arguments in benchmarks for verdict in run(str(name), arguments)]
+    print("\n## Goals\n", *verdicts, sep="\n")
+    sys.exit(any(verdict.startswith(MISSED) for verdict in verdicts))
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from playwright.sync_api import sync_playwright
 from tqdm import tqdm
 
 from benchmarks.example_site import example_site
-from benchmarks.tables import print_table
+from benchmarks.tables import at_most, print_table
 
 # Resolves with the milliseconds from the next key to the end of the frame that shows chips, or null if none come.
 STOPWATCH = """() => {
@@ -69,6 +69,7 @@ def main() -> None:
     row = [options.file.name, f"{len(times)} of {len(titles)}", median(times), quantiles(times, n=10)[-1], max(times)]
     header = ["History", "Titles with chips", "Median ms", "90th percentile", "Slowest"]
     print_table(header, [[round(cell) if isinstance(cell, float) else cell for cell in row]])
+    at_most("Last keystroke to chips, median ms", median(times), 200)
 
 
 if __name__ == "__main__":

@@ -58,6 +58,12 @@ class AsciiJSONRenderer(JSONRenderer):
     # An error may quote half of a surrogate pair, which UTF-8 cannot hold.
     ensure_ascii = True
 
+    def render(self, data: Any, accepted_media_type: str | None = None, renderer_context: Any = None) -> bytes:
+        content: bytes = super().render(data, None, renderer_context)
+        # Without a length, a server sends the answer in chunks, and the client waits for the last.
+        renderer_context["response"]["Content-Length"] = len(content)
+        return content
+
 
 class Endpoint(APIView):
     """For signed-in users. Take the scope from `self.scope`, which checks that the caller may use it."""

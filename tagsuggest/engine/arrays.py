@@ -40,6 +40,8 @@ def column(name: str, values: Array, dtype: DTypeLike) -> Arrays:
 class SortedMap:
     """64-bit keys to row numbers, looked up many at a time. A key may have several rows; a miss gives row 0."""
 
+    __slots__ = ("_keys", "_later", "_rows")
+
     def __init__(self, arrays: Arrays, name: str) -> None:
         self._keys, self._rows = arrays[f"{name}.keys"], arrays[f"{name}.rows"]
         self._later: SortedMap | None = None
@@ -80,6 +82,11 @@ def sorted_map(name: str, keys: Array) -> Arrays:
     }
 
 
+def narrowed(values: Array) -> Array:
+    """Counts or positions in the smallest type that holds them. A process keeps hundreds of small indexes."""
+    return values.astype(np.min_scalar_type(values.max(initial=0)))
+
+
 def numbers(count: int) -> Array:
     """`np.arange`, without making it anew."""
     return _NUMBERS[:count] if count <= len(_NUMBERS) else np.arange(count)
@@ -90,10 +97,10 @@ def offsets(lengths: ArrayLike) -> Array:
     return np.concatenate(((0,), np.cumsum(lengths, dtype=np.int64)))
 
 
-def spans(ends: Array, lengths: Array) -> Array:
-    """The positions in each of the ranges that have these ends and lengths, one range after another."""
-    positions = (ends - lengths.cumsum()).repeat(lengths)
-    positions += np.arange(len(positions))
+def spans(starts: Array, lengths: Array) -> Array:
+    """Many `range(start, start + length)`, end to end."""
+    positions: Array = (starts + lengths - lengths.cumsum()).repeat(lengths)
+    positions += numbers(len(positions))
     return positions
 
 

@@ -21,7 +21,7 @@ from tagsuggest.engine.vocabulary import ID, NAME, USES
 # Someone who types is far more often at the start of their tag than inside it.
 _AT_THE_START, _WHOLE_TAG = 20, 1000
 _OTHERS, _USES, _SPELLED_OUT = 0.3, 0.2, 0.5
-POSTS_READ = 3600
+POSTS_READ = 1000  # the typed letters leave few tags to tell apart
 
 
 def complete(typed: str, query: Query, view: View, limit: int) -> list[Suggestion]:

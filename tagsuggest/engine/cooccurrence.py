@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tagsuggest.engine.arrays import Array, Arrays, offsets
+from tagsuggest.engine.arrays import Array, Arrays, offsets, spans
 from tagsuggest.engine.collection import by_id, tag_counts
 from tagsuggest.engine.document import Entry
 from tagsuggest.engine.index import EVERY_POST, Index
@@ -72,7 +72,7 @@ def local_relevance(own: Index, seeds: Array) -> Scores:
     lengths = sizes[posts[seed_uses]]
     newest = lengths[::-1].cumsum()[::-1] <= MOST_OWN_PAIRS
     seed_uses, lengths = seed_uses[newest], lengths[newest]
-    others = tags[_ranges(offsets(sizes)[posts[seed_uses]], lengths)]
+    others = tags[spans(offsets(sizes)[posts[seed_uses]], lengths)]
     cells, counts = np.unique(seed_of_row[tags[seed_uses]].repeat(lengths) * len(uses) + others, return_counts=True)
     seed, other = np.divmod(cells, len(uses))
 
@@ -89,7 +89,7 @@ def global_relevance(view: View, seeds: Array) -> Scores:
         return Scores.of({})
     rows = look_up(model["ids"], seeds)[0]
     lengths = model["starts"][rows + 1] - model["starts"][rows]
-    cells = _ranges(model["starts"][rows], lengths)
+    cells = spans(model["starts"][rows], lengths)
     weighted = model["weights"][rows].repeat(lengths) * model["counts"][cells]
     return Scores(model["ids"], np.bincount(model["neighbours"][cells], weighted, len(model["ids"])))
 
@@ -126,12 +126,6 @@ def fit(entries: Sequence[Entry], options: Options, progress: Progress) -> Array
 def strongest_pairs(model: Arrays, each: int) -> Iterator[tuple[int, int, int]]:
     """A tag's id, a neighbour's id, and how many resources have both."""
     lengths = np.diff(model["starts"]).clip(max=each)
-    cells = _ranges(model["starts"][:-1], lengths)
+    cells = spans(model["starts"][:-1], lengths)
     columns = (model["ids"].repeat(lengths), model["ids"][model["neighbours"][cells]], model["counts"][cells])
     return zip(*(column.tolist() for column in columns), strict=True)
-
-
-def _ranges(starts: Array, lengths: Array) -> Array:
-    """Many `range(start, start + length)`, end to end."""
-    cells: Array = (starts - offsets(lengths)[:-1]).repeat(lengths) + np.arange(lengths.sum())
-    return cells

@@ -8,7 +8,7 @@ from itertools import count
 
 import numpy as np
 
-from tagsuggest.engine.arrays import Array, Arrays, Column, column, numbers, offsets, spans
+from tagsuggest.engine.arrays import Array, Arrays, Column, column, narrowed, numbers, offsets, spans
 from tagsuggest.engine.document import Document
 from tagsuggest.engine.keys import tag_id
 from tagsuggest.engine.postings import Postings, invert
@@ -35,7 +35,8 @@ class Index:
         self.postings = Postings(arrays, self._order)
         self.tags = Vocabulary(arrays)
         self.size = self.count(EVERY_POST)  # posts with tags
-        self._arrays = arrays
+        self._terms, self._post_terms = arrays["terms"], arrays["post_terms"]
+        self._term_starts = arrays["post_term_starts"]
         self._zeros = self._last_seen = numbers(0)  # scratch space, grown when first needed
         self._added_terms: dict[int, array[int]] = {}
         self._latest = self._order(self.created.size - 1) if self.created.size else (-np.inf, 0, 0)
@@ -114,8 +115,8 @@ class Index:
     def terms_of(self, slot: int) -> list[int]:
         if slot in self._added_terms:
             return self._added_terms[slot].tolist()
-        begin, end = self._arrays["post_term_starts"][slot : slot + 2]
-        terms: list[int] = self._arrays["terms"][self._arrays["post_terms"][begin:end]].tolist()
+        begin, end = self._term_starts[slot : slot + 2]
+        terms: list[int] = self._terms[self._post_terms[begin:end]].tolist()
         return terms
 
     def _file(self, slot: int) -> None:
@@ -156,13 +157,13 @@ def index_arrays(documents: Iterable[Document]) -> Arrays:
     created, table = np.asarray(times), np.asarray(facts).reshape(-1, 6).T
     order = np.lexsort((table[1], table[0], created))
     ties, sources, resources, lengths, term_counts, tag_counts = table[:, order]
-    links = spans(table[5].cumsum()[order], tag_counts)
+    links = spans(offsets(table[5])[order], tag_counts)
     link_origins = np.asarray(origins)[links]
     vocabulary, tag_rows, spelling_rows = build_vocabulary(list(spellings), np.asarray(uses)[links], link_origins > 0)
     return {
-        **invert(np.frombuffer(filed, np.int64)[spans(table[4].cumsum()[order], term_counts)], term_counts),
+        **invert(np.frombuffer(filed, np.int64)[spans(offsets(table[4])[order], term_counts)], term_counts),
         **vocabulary,
-        "post_term_starts": offsets(term_counts),
+        "post_term_starts": narrowed(offsets(term_counts)),
         **column("created", created[order], np.float64),
         **column("ties", ties, np.int64),
         **column("sources", sources, np.int64),

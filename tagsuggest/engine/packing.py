@@ -1,10 +1,10 @@
 """Models as bytes: named arrays in the safetensors layout, which holds no code and opens without a copy."""
 
 import json
-from mmap import mmap
+from mmap import ACCESS_COPY, mmap
+from pathlib import Path
 
 import numpy as np
-import safetensors.numpy
 
 from tagsuggest.engine.arrays import Arrays
 
@@ -13,7 +13,15 @@ _KINDS = {"F": "f", "I": "i", "U": "u"}
 
 
 def pack(arrays: Arrays) -> bytes:
+    import safetensors.numpy  # web processes only read
+
     return safetensors.numpy.save({name: np.require(values, requirements="C") for name, values in arrays.items()})
+
+
+def mapped(path: Path) -> mmap:
+    """A file whose pages processes share, until one of them writes to a page."""
+    with path.open("rb") as file:
+        return mmap(file.fileno(), 0, access=ACCESS_COPY)
 
 
 def unpack(packed: bytes | bytearray | mmap) -> Arrays:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tagsuggest.engine.arrays import LAST_KEY, Array, Arrays
+from tagsuggest.engine.arrays import LAST_KEY, Array, Arrays, narrowed
 
 
 class Postings:
@@ -74,14 +74,15 @@ class Postings:
 def invert(terms: Array, lengths: Array) -> Arrays:
     """The base for posts whose terms lie end to end in `terms`, and each post's terms as rows of that base."""
     order = np.argsort(terms, kind="stable")
-    in_order = terms[order]
+    terms = terms[order]
     is_first = np.ones(len(terms), bool)
-    is_first[1:] = in_order[1:] != in_order[:-1]
-    rows = np.empty(len(terms), np.int32)
-    rows[order] = np.cumsum(is_first, dtype=np.int32) - 1
+    is_first[1:] = terms[1:] != terms[:-1]
+    starts = is_first.nonzero()[0]
+    rows = np.empty(len(terms), np.min_scalar_type(len(starts)))
+    rows[order] = is_first.cumsum(dtype=rows.dtype) - 1
     return {
-        "terms": np.concatenate((in_order[is_first], (LAST_KEY,))),
-        "term_starts": np.concatenate((is_first.nonzero()[0], (len(terms),))).astype(np.uint32),
-        "term_slots": np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)[order],
+        "terms": np.concatenate((terms[starts], (LAST_KEY,))),
+        "term_starts": narrowed(np.concatenate((starts, (len(terms),)))),
+        "term_slots": np.arange(len(lengths), dtype=np.int32).repeat(lengths)[order],
         "post_terms": rows,
     }

@@ -133,14 +133,14 @@ class TagForm(NamedTuple):
     opening: int  # the term of its first letters, which forms of a word share in most languages
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=5000)
 def tag_form(spelling: str) -> TagForm:
     joined = "".join(runs(fold(spelling))) or tag_key(spelling)
     padded = (*tag_parts(spelling), *[0] * TAG_PARTS)[:TAG_PARTS]
     return TagForm(tag_id(spelling), word_term(joined), term(joined), padded, term(joined[:OPENING]))
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=2000)
 def inside(word: str) -> tuple[int, ...]:
     """The terms of a word's beginnings and endings, so that `javaworld` can find `java`, and `nodejs` `js`."""
     cuts = range(2, min(len(word) - 1, 20))

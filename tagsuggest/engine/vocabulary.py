@@ -1,11 +1,12 @@
 """The tags of an index: their spellings, their forms and how often each is used."""
 
+from array import array
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
 import numpy as np
 
-from tagsuggest.engine.arrays import Array, Arrays, Column, SortedMap, column, offsets, sorted_map
+from tagsuggest.engine.arrays import Array, Arrays, Column, SortedMap, column, sorted_map
 from tagsuggest.engine.keys import tag_key
 from tagsuggest.engine.text import TAG_PARTS, tag_form
 
@@ -20,7 +21,7 @@ class Vocabulary:
     def __init__(self, arrays: Arrays) -> None:
         self.forms, self.counts = Column(arrays, "tag_forms"), Column(arrays, "tag_counts")
         self._by_id, self._by_name = SortedMap(arrays, "tag_by_id"), SortedMap(arrays, "tag_by_name")
-        self._spellings, self._spelling_starts = arrays["spellings"].data, arrays["spelling_starts"].data
+        self._spellings, self._spelling_starts = arrays["spellings"], arrays["spelling_starts"]
         self._keys, self._key_starts = arrays["tag_keys"], arrays["tag_key_starts"]
         self._base_size = self.forms.size
         self._added: list[str] = []
@@ -95,7 +96,7 @@ class Vocabulary:
     def _spelling_at(self, row: int) -> str:
         if row >= self._base_size:
             return self._added[row - self._base_size]
-        return str(self._spellings[self._spelling_starts[row] : self._spelling_starts[row + 1]], "utf-8")
+        return str(self._spellings[self._spelling_starts.item(row) : self._spelling_starts.item(row + 1)], "utf-8")
 
 
 def form_row(spelling: str) -> tuple[int, ...]:
@@ -120,5 +121,8 @@ def build_vocabulary(seen: Sequence[str], uses: Array, from_text: Array) -> tupl
 
 
 def _end_to_end(texts: Iterable[str]) -> tuple[Array, Array]:
-    encoded = [b"", *(text.encode() for text in texts)]
-    return np.frombuffer(b"".join(encoded), np.uint8), offsets([len(text) for text in encoded])
+    joined, starts = bytearray(), array("q", (0, 0))  # row 0 is empty
+    for text in texts:
+        joined += text.encode()
+        starts.append(len(joined))
+    return np.array(joined), np.array(starts)

@@ -10,8 +10,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from safetensors.numpy import load_file
 from xxhash import xxh3_64_intdigest
+
+from tagsuggest.engine.packing import mapped, unpack
 
 TABLE_PATH = Path(__file__).parent / "data" / "wordnet.safetensors"
 
@@ -34,7 +35,7 @@ class Table(NamedTuple):
 @cache
 def table() -> Table:
     # A memoryview yields plain integers, which bisect compares much faster than NumPy's scalars.
-    return Table(**{name: array.data for name, array in load_file(TABLE_PATH).items()})
+    return Table(**{name: array.data for name, array in unpack(mapped(TABLE_PATH)).items()})
 
 
 def word_id(word: str) -> int:

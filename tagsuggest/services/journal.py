@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 
 from django.db import connections
 
+from tagsuggest.engine.keys import NOBODY
 from tagsuggest.models import Change, Post
-from tagsuggest.models.base import chunked, database
+from tagsuggest.models.base import database, select_rows
+from tagsuggest.models.changes import PUBLISHED
 
 
 class Touched(NamedTuple):
@@ -50,20 +52,12 @@ class Journal:
         rows = list(log.values_list("pk", "token", "source", "owner"))
         now = {token: (source, owner) for _, token, source, owner in rows}
         differing = {now.get(token) or self._seen[token] for token in now.keys() ^ self._seen.keys()}
-        touched = self._with_posts(differing)
         self._seen, self._sum, self._last_id = now, sum(now), max((row[0] for row in rows), default=0)
-        return touched
-
-    def _with_posts(self, changes: set[tuple[int, int]]) -> list[Touched]:
-        posts = {}
-        for chunk in chunked({source for source, _ in changes}):
-            rows = (
-                Post.objects.using(database())
-                .filter(source__in=chunk, scope=self._scope)
-                .values_list("source", "public", "digest")
-            )
-            posts.update({source: (public, digest) for source, public, digest in rows})
-        return [Touched(source, owner, *posts.get(source, (False, None))) for source, owner in changes]
+        if any(source == PUBLISHED for source, _ in differing):
+            return [Touched(PUBLISHED, NOBODY, False, None)]  # the reader starts afresh, and needs no more
+        rows = select_rows(Post, "source, scope, public, digest", "source", {source for source, _ in differing})
+        posts = {source: (public, digest) for source, scope, public, digest in rows if scope == self._scope}
+        return [Touched(source, owner, *posts.get(source, (False, None))) for source, owner in differing]
 
 
 @cache

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import mmap
 import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -15,7 +14,7 @@ from xxhash import xxh3_128, xxh3_128_hexdigest
 from tagsuggest.conf import config
 from tagsuggest.engine.arrays import Arrays
 from tagsuggest.engine.keys import hash_key
-from tagsuggest.engine.packing import FORMAT_VERSION, pack, unpack
+from tagsuggest.engine.packing import FORMAT_VERSION, mapped, pack, unpack
 from tagsuggest.errors import BrokenModel
 from tagsuggest.models import Chunk, Part, Snapshot, Stage
 from tagsuggest.models.base import database, insert_rows
@@ -81,7 +80,7 @@ def load_part(scope: str, checksum: str) -> Arrays:
     part = _part(checksum)
     if part.size > CHUNK_BYTES:
         try:
-            return unpack(_mapped(part, cache_folder(scope)))
+            return unpack(mapped(_cached_file(part, cache_folder(scope))))
         except OSError as error:
             logger.warning("Cannot use the model cache, so this process holds its own copy: %s", error)
     return _read(part)
@@ -141,7 +140,7 @@ def _chunks(part: Part) -> Iterator[bytes]:
         raise BrokenModel(f"The stored model {part.checksum} {fault}. {_REPAIR}")
 
 
-def _mapped(part: Part, folder: Path) -> mmap.mmap:
+def _cached_file(part: Part, folder: Path) -> Path:
     path = folder / part.checksum
     if not _is_whole_file(path):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -152,8 +151,7 @@ def _mapped(part: Part, folder: Path) -> mmap.mmap:
                 Path(file.name).replace(path)
             finally:
                 Path(file.name).unlink(missing_ok=True)
-    with path.open("rb") as whole:
-        return mmap.mmap(whole.fileno(), 0, access=mmap.ACCESS_COPY)
+    return path
 
 
 def _is_whole_file(path: Path) -> bool:

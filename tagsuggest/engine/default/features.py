@@ -89,7 +89,7 @@ class Candidates:
                 # With no text and no history, what happens to be popular says nothing about this page.
                 recent = self.clues.has_text or self.own is not None
                 rows = lookup.propose(most if len(self.lookups) == 2 else FROM_ONLY_INDEX, recent=recent)
-                proposed += lookup.index.tags.forms.data[rows, ID].tolist()
+                proposed += lookup.index.tags.forms.data.take(rows, axis=0)[:, ID].tolist()
         return proposed
 
     def features(self, classifiers: Arrays) -> tuple[Array, Array]:

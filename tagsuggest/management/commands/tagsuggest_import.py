@@ -24,14 +24,15 @@ FLAGS = {
 
 
 @contextmanager
-def rare_collections() -> Iterator[None]:
-    """The garbage collector would go over every record again and again, for a twentieth of the running time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(200_000)
+def no_collections() -> Iterator[None]:
+    """The garbage collector would go over every record again and again, and find nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
     try:
         yield
     finally:
-        gc.set_threshold(*usual)
+        if was_enabled:
+            gc.enable()
 
 
 class Command(BaseCommand):
@@ -48,7 +49,7 @@ class Command(BaseCommand):
         parser.add_argument("--tag-separator", choices=list(TAG_SEPARATORS), help="what stands between tags")
         parser.add_argument("--scope", default=DEFAULT_SCOPE)
 
-    @rare_collections()
+    @no_collections()
     @index_follows()
     def handle(self, *, file: str, user: str | None, public: bool, dry_run: bool, scope: str, **given: Any) -> None:
         options = Options(
