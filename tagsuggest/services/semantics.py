@@ -1,15 +1,17 @@
 """The encoder and the vectors that this process has loaded for one version of a scope."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from django.db.models.functions import Left
 
 from tagsuggest.engine.arrays import Array, Arrays
 from tagsuggest.engine.index import Index
-from tagsuggest.engine.semantic.encoder import Encoder, post_text
+from tagsuggest.engine.keys import hash_key
+from tagsuggest.engine.semantic.encoder import DESCRIPTION_READ, Encoder, post_text
 from tagsuggest.engine.semantic.features import Semantics
 from tagsuggest.engine.semantic.meanings import Meanings, meaning_arrays
 from tagsuggest.engine.view import View
@@ -17,7 +19,7 @@ from tagsuggest.models import Post, Vector
 from tagsuggest.models.base import database
 from tagsuggest.services.parts import read_part
 
-# Saving never waits for the encoder. Posts and tags newer than the last run are encoded here, a few at a time.
+# Saving never waits for the encoder. What is new or edited since the last run is encoded here, a little at a time.
 ENCODED_PER_REQUEST = 4
 
 
@@ -49,13 +51,18 @@ class LiveSemantics:
         names: dict[int, Array] = {}
         if user_pk is not None:
             rows = Vector.objects.using(database()).filter(owner=user_pk, scope=self._scope, encoder=self._checksum)
-            for key, is_tag, data in rows.order_by("key").values_list("key", "is_tag", "data"):
-                (names if is_tag else posts)[key] = np.frombuffer(data, np.int8)
+            current = {source: hash_key(text) for source, text in _texts_of(owner=user_pk, scope=self._scope)}
+            for key, is_tag, text_hash, data in rows.order_by("key").values_list("key", "is_tag", "text_hash", "data"):
+                if is_tag or current.get(key) == text_hash:  # or the post was edited since the last run
+                    (names if is_tag else posts)[key] = np.frombuffer(data, np.int8)
         return meaning_arrays(posts, names, self._encoder.width)
 
 
 def _texts(sources: list[int]) -> dict[int, str]:
-    rows = (
-        Post.objects.using(database()).filter(source__in=sources).values_list("source", "url", "title", "description")
-    )
-    return {source: post_text(*text) for source, *text in rows}
+    return dict(_texts_of(source__in=sources))
+
+
+def _texts_of(**filters: Any) -> Iterator[tuple[int, str]]:
+    posts = Post.objects.using(database()).filter(**filters)
+    rows = posts.values_list("source", "url", "title", Left("description", DESCRIPTION_READ))
+    return ((source, post_text(*text)) for source, *text in rows.iterator(5000))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from django.db import IntegrityError, connections, transaction
 
 from tagsuggest.conf import config
 from tagsuggest.engine.arrays import Array
+from tagsuggest.engine.document import unpack
 from tagsuggest.engine.keys import hash_key, tag_id
 from tagsuggest.engine.semantic.encoder import Encoder, EncoderError, fetch_encoder, post_text, tag_text
 from tagsuggest.models import Post, PostTag, Vector
@@ -23,6 +25,7 @@ class Wanted(NamedTuple):
     key: int
     is_tag: bool
     text: str
+    tie: int = 0  # a post's, as the index has it
 
 
 def fetch(job: Job) -> Result:
@@ -65,12 +68,13 @@ def encode(job: Job) -> Result:
 
     # Only what the run's census lists, so that a later withdrawal is noticed.
     listed = {post_text(entry.url, entry.title, entry.description) for entry in job.entries()}
-    public = [item for item in _posts(job.scope, public=True) if item.text in listed]
-    posts = {item.key: vectors[hash_key(item.text)] for item in public if hash_key(item.text) in vectors}
+    public = [item for item in _posts(job.scope, public=True) if item.text in listed and hash_key(item.text) in vectors]
+    posts = {item.key: vectors[hash_key(item.text)] for item in public}
     spellings = sorted({tag for entry in job.entries() for tag in entry.tags})
     texts = {tag_id(tag): hash_key(tag_text(tag)) for tag in spellings}
     names = {tag: vectors[text] for tag, text in texts.items() if text in vectors}
     part = meaning_arrays(posts, names, encoder.width, graph=True)
+    part["ties"] = np.sort(np.array([item.tie for item in public], np.int64))
     return Result(part, note=f"Vectors of {len(posts):,} public posts and {len(names):,} public tags.")
 
 
@@ -91,26 +95,22 @@ def _wanted(scope: str) -> Iterator[Wanted]:
     yield from {(owner, tag): Wanted(owner, tag, True, tag_text(spelling)) for owner, tag, spelling in rows}.values()
 
 
-def _posts(scope: str, **filters: bool) -> Iterator[Wanted]:
-    tagged = PostTag.objects.filter(chosen=True, **({"hidden": False} if filters else {})).values("post")
-    posts = Post.objects.using(database()).filter(scope=scope, pk__in=tagged, **filters).order_by("created", "resource")
-    for owner, source, *text in posts.values_list("owner", "source", "url", "title", "description").iterator(5000):
-        yield Wanted(owner, source, False, post_text(*text))
+def _posts(scope: str, *, public: bool = False) -> Iterator[Wanted]:
+    """The tagged ones. With `public`, only those on which others can see a tag."""
+    links = PostTag.objects.filter(chosen=True)
+    links = links.filter(hidden=False, post__public=True) if public else links
+    posts = Post.objects.using(database()).filter(scope=scope, pk__in=links.values("post"))
+    rows = posts.order_by("created", "resource").values_list("owner", "source", "digest", "url", "title", "description")
+    for owner, source, digest, *text in rows.iterator(5000):
+        document = unpack(source, bytes(digest))
+        yield Wanted(owner, source, False, post_text(*text), document.tie if document else 0)
 
 
 def _store(scope: str, checksum: str, batch: list[tuple[int, Wanted]], vectors: dict[int, Array]) -> None:
-    owner_field, connection = Vector._meta.get_field("owner"), connections[database()]
+    for_database = partial(Vector._meta.get_field("owner").get_db_prep_save, connection=connections[database()])
     rows = [
-        (
-            scope,
-            owner_field.get_db_prep_save(owner, connection),
-            key,
-            is_tag,
-            checksum,
-            text_hash,
-            vectors[text_hash].tobytes(),
-        )
-        for text_hash, (owner, key, is_tag, _) in batch
+        (scope, for_database(item.owner), item.key, item.is_tag, checksum, text_hash, vectors[text_hash].tobytes())
+        for text_hash, item in batch
     ]
     # A user deleted meanwhile fails the batch. The next run stores the rest of it.
     with suppress(IntegrityError), transaction.atomic(using=database()):

@@ -15,8 +15,9 @@ from tagsuggest.engine.document import Entry
 from tagsuggest.engine.keys import tag_id
 from tagsuggest.engine.page import read_page
 from tagsuggest.models import Post, Vector
+from tagsuggest.services.live import forget_all
 from tagsuggest.services.posts import Draft, save_drafts
-from tagsuggest.services.snapshots import serving
+from tagsuggest.services.snapshots import publish_index, serving
 from tagsuggest.training.status import findings
 
 START = datetime(2024, 1, 1, tzinfo=UTC)
@@ -92,6 +93,31 @@ def test_the_encoder_finds_tags_by_meaning_and_learns_between_runs(ann, encoder)
     assert [best_known(ann, title) for title in titles] == ["food", "space", "money"]
     tagsuggest.save_post(ann, "id:new", title="Training a puppy", tags=["pets"], created=START)
     assert best_known(ann, "Why dogs bark") == "pets"
+
+
+@pytest.mark.parametrize("public", [False, True])
+@pytest.mark.parametrize("reindexed", [False, True])
+def test_a_new_process_encodes_a_post_that_was_edited_since_the_last_run(ann, bob, encoder, public, reindexed):
+    def answer():
+        return tagsuggest.suggest(bob if public else ann, title="Why dogs bark", min_score=0, now=START)
+
+    fill(ann, public=public)
+    tagsuggest.retrain()
+    before = answer()
+    tagsuggest.save_post(ann, "id:0", title="Training a puppy", tags=["food"], public=public)
+    at_once = answer()
+    if reindexed:
+        publish_index()
+    forget_all()
+    assert answer() == at_once != before
+
+
+def test_a_new_process_encodes_no_post_that_the_last_run_did(ann, encoder, monkeypatch):
+    fill(ann, public=True)
+    tagsuggest.retrain()
+    asked_for = []
+    monkeypatch.setattr("tagsuggest.services.semantics._texts", lambda sources: asked_for.extend(sources) or {})
+    assert (best_known(ann, "Bank loans"), asked_for) == ("money", [])
 
 
 def test_vectors_are_stored_once_and_keep_the_privacy_promise(ann, bob, encoder):

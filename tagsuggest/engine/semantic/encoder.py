@@ -12,6 +12,7 @@ from tagsuggest.engine.page import read_page
 from tagsuggest.errors import TagsuggestError
 
 MOST_TOKENS = 128
+DESCRIPTION_READ = MOST_TOKENS * 8  # characters
 _LARGEST = 127  # the largest component of a stored vector
 _MODEL_FILES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _UNRELATED = ("Baking rye bread", "A compiler's parser", "Election results", "Birds of the coast", "Jazz piano chords")
@@ -86,7 +87,7 @@ def _download(name: str, filename: str) -> Path | None:
 
 
 def post_text(url: str, title: str, description: str) -> str:
-    text = ". ".join(filter(None, (title[: limits.ANALYSED_TITLE_LENGTH], description[: MOST_TOKENS * 8])))
+    text = ". ".join(filter(None, (title[: limits.ANALYSED_TITLE_LENGTH], description[:DESCRIPTION_READ])))
     return text or " ".join(read_page(url, "", "").url)
 
 

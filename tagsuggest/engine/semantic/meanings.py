@@ -7,6 +7,7 @@ import numpy as np
 
 from tagsuggest.engine.arrays import Array, Arrays, largest
 from tagsuggest.engine.index import EVERY_POST, Index
+from tagsuggest.engine.scores import look_up
 from tagsuggest.engine.semantic.encoder import Encoder, tag_text, unit
 from tagsuggest.engine.semantic.vectors import Vectors, vector_arrays
 from tagsuggest.engine.vocabulary import ID
@@ -31,20 +32,25 @@ class Meanings:
 
     def __init__(self, index: Index, arrays: Arrays) -> None:
         self.posts, self.names = Vectors(arrays, "post"), Vectors(arrays, "name")
-        self._posts_due = self.posts.lacking(index.sources.data[index.newest(EVERY_POST, index.size)])
-        self._names_due = self.names.lacking(index.tags.in_use())
+        slots = index.newest(EVERY_POST, index.size)
+        sources = index.sources.data[slots]
+        due = self.posts.lacks(sources)
+        if "ties" in arrays:  # of the posts as they were encoded; an edit gives a post another
+            due |= ~look_up(arrays["ties"], index._ties.data[slots])[1]
+        self._posts_due: list[int] = sources[due].tolist()
+        self._names_due = self._unnamed(index.tags.in_use())
         self._slots_seen, self._links_seen = index.created.size, index.link_tags.size
 
     def catch_up(
         self, index: Index, encoder: Encoder, texts: Callable[[list[int]], Mapping[int, str]], most: int
     ) -> None:
-        """Encode the newest posts and tags that have no vector yet, `most` of each. `texts` finds posts by source."""
+        """Encode the newest posts and tags that are new or edited, `most` of each. `texts` finds posts by source."""
         slots = range(self._slots_seen, index.created.size)
         starts = index.link_starts.data
         self._posts_due += [index.sources.data.item(slot) for slot in slots if starts[slot] < starts[slot + 1]]
         if self._links_seen < index.link_tags.size:
             tag_rows = index.link_tags.data[self._links_seen : index.link_tags.size]
-            self._names_due += self.names.lacking(np.unique(index.tags.forms.data[tag_rows, ID]))
+            self._names_due += self._unnamed(np.unique(index.tags.forms.data[tag_rows, ID]))
         self._slots_seen, self._links_seen = index.created.size, index.link_tags.size
 
         if sources := [source for source in _take_last(self._posts_due, most) if index.count(source)]:
@@ -56,6 +62,10 @@ class Meanings:
 
     def covers(self, index: Index) -> bool:
         return len(self._posts_due) <= index.size // 5
+
+    def _unnamed(self, tags: Array) -> list[int]:
+        missing: list[int] = tags[self.names.lacks(tags)].tolist()
+        return missing
 
 
 def meaning_arrays(

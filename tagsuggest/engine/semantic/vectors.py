@@ -26,8 +26,8 @@ class Vectors:
         self._graph: Any = None if self._packed_graph is None else Graph.restore(self._packed_graph.data, view=True)
         self._scanned_from = 1 if self._graph is None else self._keys.size
 
-    def lacking(self, keys: Array) -> list[int]:
-        missing: list[int] = keys[self._rows.first(keys) == 0].tolist()
+    def lacks(self, keys: Array) -> Array:
+        missing: Array = self._rows.first(keys) == 0
         return missing
 
     def put(self, key: int, vector: Array) -> None:
