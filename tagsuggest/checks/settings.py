@@ -79,7 +79,7 @@ _FAULTS = {
     "FETCH_PAGES": _of_type(bool, "Give True or False."),
     "CACHE_DIR": _of_type(str | Path | None, "Give the path of a folder."),
     "SCOPE_ACCESS": _of_type(str | None, 'Give the dotted path of a function, such as "mysite.access.may_use".'),
-    "ENCODER": _of_type(str | Path | None, "Give a model's name or folder."),
+    "ENCODER": _of_type(str | None, "Give a model's name or folder, as a string."),
 }
 
 

@@ -52,6 +52,7 @@ def test_every_setting_is_checked(settings, name):
     [
         ({"TAGSUGGEST": {"method": "TT"}}, "E001"),
         ({"TAGSUGGEST": []}, "E001"),
+        ({"TAGSUGGEST": {"ENCODER": Path("encoder")}}, "E002"),  # a version records it as JSON
         ({"TAGSUGGEST": {"SCOPE_ACCESS": "no.such_function"}}, "E003"),
         ({"TAGSUGGEST": {"SCOPE_ACCESS": "math.pi"}}, "E003"),
         ({"CELERY_BEAT_SCHEDULE": BEAT}, "W005"),
