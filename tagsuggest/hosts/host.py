@@ -113,6 +113,9 @@ class Host:
         meta = self.model._meta
         return hasattr(user, "has_perm") and user.has_perm(f"{meta.app_label}.{get_permission_codename(action, meta)}")
 
+    def for_editing(self, instance: Any) -> Any:
+        return instance
+
     def commit_tags(self, instance: Any) -> None:
         """Finish a change made through the tag field's manager. django-modelcluster's wait for a save."""
         if self.tag_field and getattr(self.tag_field.field, "_need_commit_after_assignment", False):

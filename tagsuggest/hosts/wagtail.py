@@ -59,6 +59,9 @@ class PageHost(RevisedHost):
         permissions = instance.permissions_for_user(user)
         return bool(permissions.can_edit() and permissions.can_publish())
 
+    def for_editing(self, instance: Any) -> Any:
+        return instance.specific  # Wagtail saves only a page's own class
+
     def section(self, page_id: int) -> list[Any]:
         """The primary keys of this model's objects at or under a page, or under one of its aliases."""
         paths = _pages().filter(Q(pk=page_id) | Q(alias_of=page_id)).values_list("path", flat=True)

@@ -28,7 +28,7 @@ def write_tags(post: Post, *, add: Iterable[str] = (), remove: Iterable[str] = (
         instance = host.objects().filter(pk=pk).first()
         if instance is None:
             raise InvalidInput(f"This {host.model._meta.verbose_name} no longer exists.", "post")
-        instance = instance.specific if hasattr(host, "section") else instance  # Wagtail saves only a page's own class
+        instance = host.for_editing(instance)
         before = {tag_id(name) for name in host.tag_field.names([pk])[pk]}
         marks = {tag: chosen for tag in map(tag_id, add) if chosen or tag not in before}
         if before != (before - set(map(tag_id, remove))) | set(map(tag_id, add)):

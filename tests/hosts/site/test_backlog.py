@@ -42,6 +42,21 @@ def test_tags_are_applied_and_undone_through_the_hosts_field(commit):
     assert (list(untouched.tags.names()), list(removed.tags.names())) == (["tea"], [])
 
 
+def test_a_tag_that_a_person_gave_and_then_removed_is_never_applied_but_an_undone_one_is(commit):
+    untouched, removed = both = articles(2)
+    with commit():
+        removed.tags.add("tea")
+    with commit():
+        removed.tags.remove("tea")
+    for _ in range(2):
+        with commit():
+            backlog("blog.article", apply=True)
+        assert [list(one.tags.names()) for one in both] == [["tea"], []]
+        with commit():
+            backlog("blog.article", undo=Batch.objects.latest("pk").pk)
+        assert not untouched.tags.exists()
+
+
 def test_confirming_does_not_bring_back_a_tag_that_the_host_removed_silently(db):
     kept, removed = articles(2)
     backlog("blog.article", apply=True)

@@ -1,5 +1,6 @@
 import contextlib
 import io
+import uuid
 
 import pytest
 from django.core.management import call_command
@@ -99,6 +100,16 @@ def test_custom_through_and_tag_models_and_two_fields_of_one_model(commit, ann):
     assert not Post.objects.exists()
 
 
+def test_a_primary_key_given_in_another_spelling_names_the_same_post(commit, ann):
+    key = uuid.uuid4()
+    with commit():
+        recipe = Recipe.objects.create(pk=key.hex.upper(), name="Dal", cook=ann)
+    assert post_of(Recipe(pk=key)).title == "Dal"
+    with commit():
+        recipe.delete()
+    assert not Post.objects.exists()
+
+
 def test_an_owned_object_is_private_until_public_says_otherwise(commit, ann, bob):
     with commit():
         recipe, orphan = Recipe.objects.create(name="Dal", cook=ann), Recipe.objects.create(name="Dal")
@@ -151,6 +162,19 @@ def test_a_rollback_mirrors_nothing():
             raise ZeroDivisionError
         write("Kept", "kept")
     assert list(Post.objects.values_list("title", flat=True)) == ["Kept"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_with_autocommit_off_a_save_works_and_a_sync_mirrors_it():
+    transaction.set_autocommit(False)
+    try:
+        article = write("Tea", "tea")
+        transaction.commit()
+    finally:
+        transaction.rollback()
+        transaction.set_autocommit(True)
+    hosts.sync()
+    assert mirrored_tags(article) == ["tea"]
 
 
 @pytest.mark.django_db(transaction=True)

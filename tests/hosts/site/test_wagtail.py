@@ -6,7 +6,7 @@ from tagsuggest import hosts
 from tagsuggest.errors import InvalidInput
 from tagsuggest.models import Post
 
-from .news.models import Brief, Desk, NewsPage
+from .news.models import Brief, Desk, LiveReport, NewsPage
 from .support import ask, mirrored_tags, offered, permit, post_of
 
 
@@ -109,3 +109,12 @@ def test_writing_tags_publishes_a_revision_but_never_someones_draft(commit, home
     with pytest.raises(InvalidInput, match="unpublished draft"):
         hosts.write_tags(post_of(page), remove=["takeover"])
     assert sorted(mirrored_tags(page)) == ["city news", "takeover"]
+
+
+def test_writing_tags_to_a_page_of_a_subclass_keeps_its_own_fields_in_the_revision(commit, home):
+    with commit():
+        page = home.add_child(instance=LiveReport(title="Flood", place="Ghent"))
+    hosts.write_tags(post_of(page, "news.newspage"), add=["weather"])
+    revised = LiveReport.objects.get().latest_revision.as_object()
+    assert (revised.place, [tag.name for tag in revised.tags.all()]) == ("Ghent", ["weather"])
+    assert mirrored_tags(page, "news.newspage") == ["weather"]

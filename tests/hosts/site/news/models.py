@@ -23,6 +23,12 @@ class NewsPage(Page):
     content_panels = [*Page.content_panels, "body", FieldPanel("tags", widget=WagtailTagInput("news.newspage"))]
 
 
+class LiveReport(NewsPage):
+    """Registered only through its parent."""
+
+    place = models.CharField(max_length=100)
+
+
 class Desk(TagBase):
     free_tagging = False
 
