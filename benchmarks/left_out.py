@@ -15,7 +15,7 @@ import numpy as np
 
 from benchmarks.tables import print_table
 from tagsuggest.engine.arrays import Arrays
-from tagsuggest.engine.default.examples import query_for, replay
+from tagsuggest.engine.default.examples import SHOWN, f1_of_hits, query_for, replay
 from tagsuggest.engine.default.fitting import fit
 from tagsuggest.engine.default.ranker import shipped_ranker
 from tagsuggest.engine.document import Entry
@@ -38,9 +38,9 @@ Outcome = tuple[Sequence[tuple[str, float]], Sequence[str]]  # the tags offered 
 
 
 def f1(outcomes: Iterable[Outcome]) -> float:
-    hits = [(len({tag for tag, _ in offered} & set(map(tag_key, right))), len(right)) for offered, right in outcomes]
-    precision, recall = np.mean([(found / 5, found / wanted) for found, wanted in hits], axis=0)
-    return float(2 * precision * recall / (precision + recall))
+    return f1_of_hits(
+        (len({tag for tag, _ in offered} & set(map(tag_key, right))), len(right)) for offered, right in outcomes
+    )
 
 
 def calibration_error(outcomes: Iterable[Outcome]) -> float:
@@ -53,7 +53,7 @@ def calibration_error(outcomes: Iterable[Outcome]) -> float:
 
 
 def ask(entry: Entry, view: View, method: str = "default", given: Sequence[str] = ()) -> Outcome:
-    found = recommend(query_for(entry)._replace(tags=given), view, method=method, limit=5)
+    found = recommend(query_for(entry)._replace(tags=given), view, method=method, limit=SHOWN)
     return [(tag_key(offer.tag), offer.score) for offer in found], [tag for tag in entry.tags if tag not in given]
 
 
@@ -84,7 +84,7 @@ def new_user(entries: Sequence[Entry], ranker: Arrays) -> list[object]:
     baseline = BaselineContestant("BLL+MP_r", Numbering(Split([], [Sample(entry) for entry in entries], True)), 0)
     outcomes = []
     for entry, view in served(entries, range(len(entries)), {"ranker": ranker}):
-        [answer] = baseline.answers(entry, view, [5])
+        [answer] = baseline.answers(entry, view, [SHOWN])
         outcomes.append((ask(entry, view), (answer.offered, entry.tags), ask(entry, view, "wLM")))
         baseline.learn(entry)
     return [f1(of_method) for of_method in zip(*outcomes, strict=True)]

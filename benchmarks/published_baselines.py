@@ -7,6 +7,7 @@ breaks them at random, and its last column leaves out users whose only post is t
 import argparse
 import random
 from pathlib import Path
+from statistics import fmean, harmonic_mean
 
 from benchmarks.tables import print_table
 from tagsuggest.evaluation.histories import from_file, in_time_order
@@ -19,11 +20,10 @@ PUBLISHED = {"MP_r": 0.199, "MP_ur": 0.258, "BLL+MP_r": 0.283, "FolkRank": 0.270
 
 def f1_of_users_with_history(evaluation: Evaluation, result: Result) -> float:
     sizes = {group: posts for group, posts in evaluation.groups.items() if HISTORY_GROUPS.get(group)}
-    precision, recall = (
-        sum(result.by_group[group][measure].value * posts for group, posts in sizes.items()) / sum(sizes.values())
+    return harmonic_mean(
+        fmean([result.by_group[group][measure].value for group in sizes], list(sizes.values()))
         for measure in ("precision", "recall")
     )
-    return 2 * precision * recall / (precision + recall)
 
 
 def main() -> None:

@@ -7,14 +7,13 @@ from statistics import mean
 from tqdm import tqdm
 
 from benchmarks.tables import print_table
+from tagsuggest.engine.default.examples import SHOWN, f1_of_hits
 from tagsuggest.engine.keys import tag_key
 from tagsuggest.engine.memory import MemorySite
 from tagsuggest.engine.recommend import recommend
 from tagsuggest.engine.view import Query
 from tagsuggest.evaluation.histories import from_file
 from tagsuggest.evaluation.protocols import replay
-
-LIMIT = 5
 
 
 def measure(path: Path) -> list[float]:
@@ -27,15 +26,10 @@ def measure(path: Path) -> list[float]:
         chosen, view = set(map(tag_key, post.tags)), site.view(post.owner)
         for marks, title, description in (bare, "", ""), (full, post.title, post.description):
             query = Query(post.url, title, description, (), post.created)
-            found = recommend(query, view, method="default", diversifier="default", limit=LIMIT, min_score=0)
+            found = recommend(query, view, method="default", diversifier="default", limit=SHOWN, min_score=0)
             marks.append((sum(tag_key(one.tag) in chosen for one in found), len(chosen)))
         site.save(sample)
-    return [f1(bare), f1(full)]
-
-
-def f1(marks: list[tuple[int, int]]) -> float:
-    precision, recall = mean(hits / LIMIT for hits, _ in marks), mean(hits / chosen for hits, chosen in marks)
-    return 2 * precision * recall / (precision + recall) if precision else 0.0
+    return [f1_of_hits(bare), f1_of_hits(full)]
 
 
 def main() -> None:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from tagsuggest.engine.document import Entry
 from tagsuggest.engine.keys import owner_id
+from tagsuggest.evaluation.protocols import first_replayed
 
 
 class History(NamedTuple):
-    """`entries[:cut]` may be learned from. The rest, the last fifth or at most 2,000 posts, is the test."""
+    """`entries[:cut]` may be learned from. The rest is what a replay tests."""
 
     name: str
     entries: list[Entry]
@@ -19,6 +20,7 @@ class History(NamedTuple):
 
 
 def read_history(path: Path) -> History:
+    """As the file has it, where an import would drop a second spelling of a post's tag."""
     with gzip.open(path, "rt", encoding="utf-8") as lines:
         posts = [json.loads(line) for line in lines]
     entries = [
@@ -32,4 +34,4 @@ def read_history(path: Path) -> History:
         )
         for post in posts
     ]
-    return History(path.name.removesuffix(".jsonl.gz"), entries, max(int(len(posts) * 0.8), len(posts) - 2000))
+    return History(path.name.removesuffix(".jsonl.gz"), entries, first_replayed(len(entries)))

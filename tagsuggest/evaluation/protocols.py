@@ -17,8 +17,12 @@ class Split(NamedTuple):
 
 def replay(history: Sequence[Sample], most_tests: int = MOST_TESTS) -> Split:
     """The last fifth, post by post, as on a live site. The history is in time order."""
-    cut = max(int(len(history) * (1 - REPLAYED_SHARE)), len(history) - most_tests)
+    cut = first_replayed(len(history), most_tests)
     return Split(history[:cut], history[cut:], saves_tests=True)
+
+
+def first_replayed(posts: int, most_tests: int = MOST_TESTS) -> int:
+    return max(int(posts * (1 - REPLAYED_SHARE)), posts - most_tests)
 
 
 def last_post_out(history: Sequence[Sample], most_tests: int = MOST_TESTS) -> Split:

@@ -1,7 +1,7 @@
 """What a stage's function is given, and what it gives back."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
@@ -12,7 +12,7 @@ from xxhash import xxh3_64_intdigest
 from tagsuggest.conf import config
 from tagsuggest.engine.arrays import Array, Arrays
 from tagsuggest.engine.document import ANALYSIS_VERSION, Entry
-from tagsuggest.engine.trainers import Options
+from tagsuggest.engine.trainers import Options, Progress
 from tagsuggest.models import Run, Snapshot, Stage
 from tagsuggest.models.base import database
 from tagsuggest.services.parts import read_part
@@ -53,7 +53,7 @@ class Job:
     name: str
     lease: Lease
     posts: Posts
-    progress: Callable[[int, int], None]  # steps done and steps in all; raises once the lease is lost
+    progress: Progress  # raises once the lease is lost
 
     @property
     def scope(self) -> str:

@@ -26,7 +26,7 @@ from tagsuggest.training.stages import STAGES
 logger = logging.getLogger("tagsuggest")
 MOST_THREADS = 4
 
-Progress = Callable[[str, int, int], None]  # a stage's name, its steps done, and its steps in all
+StageProgress = Callable[[str, int, int], None]  # a stage's name, its steps done, and its steps in all
 
 
 def _quietly(stage: str, done: int, total: int) -> None:
@@ -40,7 +40,7 @@ def retrain(
     sweeps: int | None = None,
     seed: int | None = None,
     force: bool = False,
-    progress: Progress = _quietly,
+    progress: StageProgress = _quietly,
 ) -> Run:
     """Train on the scope's public posts and publish, here and now. A run that is under way finishes first.
 
@@ -58,7 +58,7 @@ def want_retraining(scope: str, *, force: bool, **given: Any) -> Run:
     return want_run(scope, "Asked for by a command or by code", options=options)[0]
 
 
-def work_through(run: Run, progress: Progress = _quietly) -> Run:
+def work_through(run: Run, progress: StageProgress = _quietly) -> Run:
     """Perform the scope's stages until this run has ended, and give it as it ended."""
     posts = Posts()
     while (run := runs().get(pk=run.pk)).is_open:
@@ -73,7 +73,7 @@ def work_through(run: Run, progress: Progress = _quietly) -> Run:
     return run
 
 
-def perform(stage_id: int, posts: Posts | None = None, progress: Progress = _quietly) -> bool:
+def perform(stage_id: int, posts: Posts | None = None, progress: StageProgress = _quietly) -> bool:
     """Do one stage, and record how it went. False if someone else has it or has done it."""
     stages = Stage.objects.using(database()).select_related("run")
     stage = stages.filter(pk=stage_id, run__state=State.RUNNING).first()

@@ -1,7 +1,8 @@
 """Training examples for the ranker, made by replaying a history. Each post sees only those before it."""
 
 import random
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from statistics import fmean, harmonic_mean
 from typing import NamedTuple
 
 import numpy as np
@@ -76,10 +77,13 @@ def example(entry: Entry, query: Query, view: View, classifiers: Arrays | None =
 
 
 def f1_score(ranker: Ranker, examples: Sequence[Example]) -> float:
-    """F1 of the five best candidates, from the mean precision and the mean recall."""
-    precision = recall = 0.0
-    for table, context, picked, wanted in examples:
-        hits = int(picked[(-ranker.probabilities((table, context))).argsort()[:SHOWN]].sum())
-        precision += hits / SHOWN / len(examples)
-        recall += hits / max(wanted, 1) / len(examples)
-    return 2 * precision * recall / (precision + recall) if precision else 0.0
+    return f1_of_hits(
+        (int(picked[(-ranker.probabilities((table, context))).argsort()[:SHOWN]].sum()), wanted)
+        for table, context, picked, wanted in examples
+    )
+
+
+def f1_of_hits(lists: Iterable[tuple[int, int]]) -> float:
+    """F1 from the mean precision and the mean recall. A list of `SHOWN` is given as its hits and the tags wanted."""
+    marks = [(hits / SHOWN, hits / max(wanted, 1)) for hits, wanted in lists]
+    return float(harmonic_mean(map(fmean, zip(*marks, strict=True)))) if marks else 0.0

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,13 +18,12 @@ from tagsuggest.engine.document import Entry
 from tagsuggest.engine.keys import tag_id
 from tagsuggest.engine.page import read_page
 from tagsuggest.engine.semantic.encoder import Encoder
+from tagsuggest.engine.trainers import Progress
 
 FEWEST_POSTS, MOST_POSTS = 300, 120_000
 MOST_EXAMPLES, MOST_TESTED = 12_000, 1000
 FEWEST_CLASSIFIED = 8000
 CLASSIFIED_TAGS, CLASSIFIER_TERMS = 128, 100_000
-
-Progress = Callable[[int, int], None]
 
 
 class Trial(NamedTuple):
