@@ -94,7 +94,7 @@ class Exact(Greedy):
     """EDC: Algorithm 4, as branch and bound. Past its budget it answers as GDC does, and `is_exact` turns false."""
 
     def __init__(self, graph: Graph, budget: int = WORK_BUDGET) -> None:
-        self.graph = graph
+        super().__init__(graph)
         self.budget = budget
         self.is_exact = True
         # A new vertex changes no edge between the old ones, so these answers hold while the graph grows.

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from .base import Baseline, Ranking, Sizes, Tagging, best_among, best_of
+from tagsuggest.engine.baselines.base import Baseline, Ranking, Sizes, Tagging, best_among, best_of
 
 DECAY = 0.5
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from .base import Baseline, Ranking, Sizes, Tagging, best_among
+from tagsuggest.engine.baselines.base import Baseline, Ranking, Sizes, Tagging, best_among
 
 DAMPING = 0.7
 ITERATIONS = 10

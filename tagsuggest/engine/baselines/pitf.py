@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numba
 import numpy as np
 
-from .base import Baseline, Ranking, Sizes, Tagging, best_among
+from tagsuggest.engine.baselines.base import Baseline, Ranking, Sizes, Tagging, best_among
 
 FACTORS = 64
 EPOCHS = 10

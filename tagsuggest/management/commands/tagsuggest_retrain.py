@@ -101,14 +101,14 @@ class Command(BaseCommand):
         for stage in run.stages.all():
             if self.verbosity and stage.state == State.DONE and stage.duration is not None:
                 note = f"Unchanged. {stage.note}" if stage.reused else stage.note
-                self.stdout.write(f"  {stage.name:14}{stage.duration.total_seconds():7.1f} s  {note}".rstrip())
+                self.stdout.write(f"  {stage.name:15}{stage.duration.total_seconds():7.1f} s  {note}".rstrip())
             if stage.name == TOPIC_COUNT and "curve" in stage.info:
                 self.show_curve(dict(stage.info["curve"]))
         return run
 
     def show_curve(self, curve: dict[float, float]) -> None:
         for topics, perplexity in curve.items() if self.verbosity else ():
-            self.stdout.write(f"{topics:31} topics: {perplexity:,.1f}")
+            self.stdout.write(f"{topics:32} topics: {perplexity:,.1f}")
         if self.plot:
             from tagsuggest.evaluation.plots import curves  # loads matplotlib
 
