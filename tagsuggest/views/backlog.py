@@ -4,8 +4,6 @@ import time
 from typing import Any
 
 from django import forms
-from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -17,11 +15,11 @@ from tagsuggest.models import Batch
 from tagsuggest.services.backlog import batches, review
 from tagsuggest.services.backlog.proposing import LOWEST_THRESHOLD, THRESHOLD, propose, unconfirmed, untagged
 from tagsuggest.services.bookmarks import bookmarks_of
-from tagsuggest.views.access import bookmark_page
+from tagsuggest.views.base import bookmark_page, page_of, tell
 
 PREVIEW_SAMPLE = 300
-PAGE_SIZE = 20
 SECONDS_PER_REQUEST = 1.0
+USUAL_PERCENT = round(THRESHOLD * 100)
 
 
 class ThresholdForm(forms.Form):
@@ -35,12 +33,12 @@ class ThresholdForm(forms.Form):
 
 @bookmark_page
 def overview(request: HttpRequest) -> HttpResponse:
-    return _overview(request, ThresholdForm(initial={"percent": round(THRESHOLD * 100)}))
+    return _overview(request, ThresholdForm(initial={"percent": USUAL_PERCENT}))
 
 
 @bookmark_page
 def preview(request: HttpRequest) -> HttpResponse:
-    form = ThresholdForm({"percent": request.GET.get("percent", round(THRESHOLD * 100))})
+    form = ThresholdForm({"percent": request.GET.get("percent", USUAL_PERCENT)})
     if not form.is_valid():
         return _overview(request, form, status=400)
     batch = form.plan(request.user)
@@ -82,11 +80,11 @@ def batch_page(request: HttpRequest, pk: int) -> HttpResponse:
             elif "confirm" in request.POST:
                 batches.start_confirming(batch)
         except InvalidInput as error:
-            messages.error(request, str(error), fail_silently=True)
+            tell(request, error)
         return _work_a_while(batch)
     tagged = batches.tagged_by(batch).defer("digest").prefetch_related("links").order_by("-created", "-pk")
     is_listed = batch.state in (batch.State.APPLIED, batch.State.CONFIRMED)
-    page = Paginator(tagged, PAGE_SIZE).get_page(request.GET.get("page")) if is_listed else None
+    page = page_of(request, tagged) if is_listed else None
     context = {"batch": batch, "page": page, "running": "running" in request.GET}
     return render(request, "tagsuggest/backlog_batch.html", context)
 
@@ -106,6 +104,6 @@ def _overview(request: HttpRequest, form: ThresholdForm, status: int = 200) -> H
         "untagged": untagged(bookmarks_of(request.user)).count(),
         "unconfirmed": unconfirmed(bookmarks_of(request.user)).count(),
         "skipped": review.skipped(request.user).count(),
-        "page": Paginator(batches.batches_of(request.user.pk), PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": page_of(request, batches.batches_of(request.user.pk)),
     }
     return render(request, "tagsuggest/backlog.html", context, status=status)

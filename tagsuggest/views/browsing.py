@@ -12,7 +12,7 @@ from tagsuggest import limits
 from tagsuggest.engine.keys import tag_key
 from tagsuggest.services import bookmarks
 from tagsuggest.services.cleaning import clean_text
-from tagsuggest.views.access import bookmark_page
+from tagsuggest.views.base import bookmark_page, number
 
 PAGE_SIZE = 30
 LISTED_TAGS = 36
@@ -27,7 +27,7 @@ def bookmark_list(request: HttpRequest) -> HttpResponse:
     search = clean_text(request.GET.get("q"), "q").strip()
     given = [clean_text(tag, "tag") for tag in request.GET.getlist("tag")]
     tags = list({tag_key(tag): tag for tag in given if tag_key(tag)}.values())
-    page = _page_number(request.GET.get("page", ""))
+    page = number(request.GET.get("page"), digits=8) or 1
     too_long = len(search) > MAX_SEARCH_LENGTH or max(len(search.split()), len(tags)) > MAX_FILTERS
 
     # One row more tells whether there is a next page, without counting them all.
@@ -64,10 +64,6 @@ def bookmarklet(request: HttpRequest) -> HttpResponse:
     code = " ".join(render_to_string("tagsuggest/bookmarklet.js", {"add_url": add_url}).split())
     address = "javascript:" + quote(code, safe=' "&()*,/:;=>{}\\')
     return render(request, "tagsuggest/bookmarklet.html", {"bookmarklet": address})
-
-
-def _page_number(text: str) -> int:
-    return max(int(text), 1) if text.isdecimal() and len(text) < 9 else 1
 
 
 def _link(search: str, tags: Iterable[str], page: int = 1) -> str:

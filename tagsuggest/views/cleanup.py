@@ -1,10 +1,6 @@
 """Likely duplicates, merges, and the tags that a user has asked not to be offered."""
 
-from typing import Any
-
 from django import forms
-from django.contrib import messages
-from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
@@ -16,9 +12,8 @@ from tagsuggest.engine.keys import tag_id
 from tagsuggest.errors import InvalidInput
 from tagsuggest.services import rules
 from tagsuggest.services.cleanup import finding, merging
-from tagsuggest.views.access import bookmark_page
+from tagsuggest.views.base import bookmark_page, page_of, tell
 
-PAGE_SIZE = 20
 KINDS = {
     "spelling": _("Spelling"),
     "ending": _("Plural or other ending"),
@@ -34,7 +29,7 @@ class MergeForm(forms.Form):
     def run(self, request: HttpRequest) -> None:
         if "apart" in request.POST:
             finding.keep_apart(request.user, self.cleaned_data["tag"], self.cleaned_data["target"])
-            _tell(request, _("“%(tag)s” and “%(target)s” stay apart.") % self.cleaned_data)
+            tell(request, _("“%(tag)s” and “%(target)s” stay apart.") % self.cleaned_data)
             return
         count = merging.merge(request.user, **self.cleaned_data).post_count
         message = ngettext(
@@ -42,7 +37,7 @@ class MergeForm(forms.Form):
             "Merged “%(tag)s” into “%(target)s” on %(count)s bookmarks.",
             count,
         )
-        _tell(request, message % {**self.cleaned_data, "count": count})
+        tell(request, message % {**self.cleaned_data, "count": count})
 
 
 class BlockForm(forms.Form):
@@ -50,7 +45,7 @@ class BlockForm(forms.Form):
 
     def run(self, request: HttpRequest) -> None:
         rules.block(request.user, self.cleaned_data["tag"])
-        _tell(request, _("“%(tag)s” will not be suggested.") % self.cleaned_data)
+        tell(request, _("“%(tag)s” will not be suggested.") % self.cleaned_data)
 
 
 @bookmark_page
@@ -58,7 +53,7 @@ def duplicates(request: HttpRequest) -> HttpResponse:
     form = MergeForm(request.POST if request.method == "POST" else None)
     if _ran(form, request):
         return redirect(request.get_full_path())
-    page = _page(request, finding.likely_duplicates(request.user))
+    page = page_of(request, finding.likely_duplicates(request.user))
     examples = finding.examples(request.user, [side.tag for pair in page for side in (pair.commoner, pair.rarer)])
     pairs = [
         {
@@ -89,7 +84,9 @@ def reconsider(request: HttpRequest) -> HttpResponse:
 
 @bookmark_page
 def merges(request: HttpRequest) -> HttpResponse:
-    return render(request, "tagsuggest/cleanup_merges.html", {"page": _page(request, merging.merges_of(request.user))})
+    return render(
+        request, "tagsuggest/cleanup_merges.html", {"page": page_of(request, merging.merges_of(request.user))}
+    )
 
 
 @bookmark_page
@@ -99,12 +96,12 @@ def undo_merge(request: HttpRequest, pk: int) -> HttpResponse:
     try:
         count = merging.undo(request.user, done)
     except InvalidInput as error:
-        messages.error(request, str(error), fail_silently=True)
+        tell(request, error)
     else:
         message = ngettext(
             "“%(tag)s” is back on %(count)s bookmark.", "“%(tag)s” is back on %(count)s bookmarks.", count
         )
-        _tell(request, message % {"tag": done.spelling, "count": count})
+        tell(request, message % {"tag": done.spelling, "count": count})
     return redirect("tagsuggest:merges" if "listed" in request.POST else "tagsuggest:duplicates")
 
 
@@ -113,7 +110,7 @@ def rule_list(request: HttpRequest) -> HttpResponse:
     form = BlockForm(request.POST if request.method == "POST" else None)
     if _ran(form, request):
         return redirect("tagsuggest:rules")
-    context = {"form": form, "page": _page(request, rules.rules_of(request.user))}
+    context = {"form": form, "page": page_of(request, rules.rules_of(request.user))}
     return render(request, "tagsuggest/cleanup_rules.html", context, status=400 if form.errors else 200)
 
 
@@ -122,7 +119,7 @@ def rule_list(request: HttpRequest) -> HttpResponse:
 def remove_rule(request: HttpRequest, pk: int) -> HttpResponse:
     rule = get_object_or_404(rules.rules_of(request.user), pk=pk)
     rules.remove(request.user, rule)
-    _tell(request, _("“%(tag)s” can be suggested again.") % {"tag": rule.spelling})
+    tell(request, _("“%(tag)s” can be suggested again.") % {"tag": rule.spelling})
     return redirect("tagsuggest:rules")
 
 
@@ -133,11 +130,3 @@ def _ran(form: MergeForm | BlockForm, request: HttpRequest) -> bool:
         except InvalidInput as error:
             form.add_error(error.field, str(error))
     return form.is_valid()
-
-
-def _page(request: HttpRequest, items: Any) -> "Page[Any]":
-    return Paginator(items, PAGE_SIZE).get_page(request.GET.get("page"))
-
-
-def _tell(request: HttpRequest, message: str) -> None:
-    messages.success(request, message, fail_silently=True)

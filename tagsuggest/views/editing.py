@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -15,17 +14,17 @@ from tagsuggest.forms import BookmarkForm
 from tagsuggest.services.bookmarks import bookmarks_of, save_edit, save_new, saved_at
 from tagsuggest.services.cleaning import clean_text
 from tagsuggest.services.posts import delete_sources
-from tagsuggest.views.access import bookmark_page
+from tagsuggest.views.base import bookmark_page, tell
 from tagsuggest.widgets import api_url
 
-PREFILLED = ("url", "title", "description", "tags")
+PREFILLED = ("url", "title", "description", "tags", "notes")
 SECOND_ATTEMPT = "tagsuggest_second_attempt"
 
 
 @bookmark_page
 def add(request: HttpRequest) -> HttpResponse:
     sent = request.POST if request.method == "POST" else request.GET
-    given = {name: clean_text(sent.get(name), name) for name in (*PREFILLED, "notes")}
+    given = {name: clean_text(sent.get(name), name) for name in PREFILLED}
     if given["url"] and (post := saved_at(request.user, given["url"])):
         # The edit page shows what was just typed beside what is stored, so neither is lost.
         request.session[SECOND_ATTEMPT] = {**given, "post": post.pk}
@@ -66,7 +65,9 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
     post = get_object_or_404(bookmarks_of(request.user), pk=pk)
     if request.method == "POST":
         delete_sources([post.source])
-        return _done(request, _("Bookmark deleted."))
+        tell(request, _("Bookmark deleted."))
+        back = _way_back(request)
+        return redirect("tagsuggest:list" if back == reverse("tagsuggest:detail", args=[pk]) else back)
     return render(request, "tagsuggest/bookmark_delete.html", {"post": post, "back": _way_back(request)})
 
 
@@ -90,5 +91,5 @@ def _way_back(request: HttpRequest) -> str:
 
 
 def _done(request: HttpRequest, message: str) -> HttpResponse:
-    messages.success(request, message, fail_silently=True)
+    tell(request, message)
     return redirect(_way_back(request))

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import ngettext
@@ -14,7 +13,7 @@ from tagsuggest.models import Post
 from tagsuggest.services.backlog import review
 from tagsuggest.services.backlog.proposing import propose, unconfirmed, untagged
 from tagsuggest.services.bookmarks import bookmarks_of
-from tagsuggest.views.access import bookmark_page
+from tagsuggest.views.base import bookmark_page, number, tell
 
 CHOICES = 7
 TICKED_FROM = 0.4
@@ -32,7 +31,7 @@ def review_page(request: HttpRequest, confirming: bool = False) -> HttpResponse:
     if request.method == "POST":
         return _decide(request)
     queue = (unconfirmed if confirming else untagged)(bookmarks_of(request.user))
-    post, left, done = queue.first(), queue.count(), _number(request.GET.get("done"))
+    post, left, done = queue.first(), queue.count(), number(request.GET.get("done"))
     context = {
         "confirming": confirming,
         "post": post,
@@ -40,7 +39,7 @@ def review_page(request: HttpRequest, confirming: bool = False) -> HttpResponse:
         "left": left,
         "done": done,
         "total": done + left,
-        "previous": bookmarks_of(request.user).filter(pk=_number(request.GET.get("previous"))).first(),
+        "previous": bookmarks_of(request.user).filter(pk=number(request.GET.get("previous"))).first(),
     }
     return render(request, "tagsuggest/backlog_review.html", context)
 
@@ -50,23 +49,24 @@ def review_page(request: HttpRequest, confirming: bool = False) -> HttpResponse:
 def bring_back(request: HttpRequest) -> HttpResponse:
     count = review.bring_back(request.user)
     message = ngettext("Brought back %(count)s bookmark.", "Brought back %(count)s bookmarks.", count)
-    messages.success(request, message % {"count": count}, fail_silently=True)
+    tell(request, message % {"count": count})
     return redirect("tagsuggest:backlog")
 
 
 def _decide(request: HttpRequest) -> HttpResponse:
-    post = bookmarks_of(request.user).filter(pk=_number(request.POST.get("post"))).first()
-    done = _number(request.GET.get("done"))
+    post = bookmarks_of(request.user).filter(pk=number(request.POST.get("post"))).first()
+    done = number(request.GET.get("done"))
+    again = redirect(f"{request.path}?done={done}")
+    if post is None:  # deleted in another tab
+        return again
     try:
-        if post is None:  # deleted in another tab
-            return redirect(f"{request.path}?done={done}")
         if "skip" in request.POST:
             review.skip(post)
         else:
             review.accept(post, request.POST.getlist("tag"), shown=request.POST.getlist("shown"))
     except InvalidInput as error:
-        messages.error(request, str(error), fail_silently=True)
-        return redirect(f"{request.path}?done={done}")
+        tell(request, error)
+        return again
     return redirect(f"{request.path}?done={done + 1}&previous={post.pk}")
 
 
@@ -77,7 +77,3 @@ def _proposed(post: Post) -> list[Choice]:
 
 def _marked(post: Post) -> list[Choice]:
     return [Choice(link.spelling, is_ticked=True) for link in post.links.all() if not link.chosen]
-
-
-def _number(text: str | None) -> int:
-    return int(text) if text and text.isdecimal() and len(text) < 19 else 0

@@ -15,9 +15,11 @@ from django.views.decorators.http import require_http_methods, require_safe
 from tagsuggest.errors import InvalidInput
 from tagsuggest.formats.records import Options
 from tagsuggest.formats.writing import WRITERS
+from tagsuggest.services.backlog.proposing import untagged
+from tagsuggest.services.bookmarks import bookmarks_of
 from tagsuggest.services.exporting import bookmarks, records
 from tagsuggest.services.importing import Summary, import_file
-from tagsuggest.views.access import bookmark_page
+from tagsuggest.views.base import bookmark_page
 
 # The request does the work, and must end before a web server's usual 30 seconds are up.
 UPLOAD_BYTES = 32_000_000
@@ -80,6 +82,7 @@ def transfer(request: HttpRequest) -> HttpResponse:
         "summary": summary,
         "skipped": list(summary.report.skipped.items()) if summary else [],
         "remarks": list(summary.report.remarks.items()) if summary else [],
+        "untagged": summary and not summary.dry_run and untagged(bookmarks_of(request.user)).count(),
         "megabytes": UPLOAD_BYTES // 1_000_000,
         "entries": UPLOAD_ENTRIES,
     }

@@ -102,3 +102,9 @@ def test_every_page_is_accessible_and_fits(new_page, visitor, history, assert_ac
     page.goto(reverse("tagsuggest:add") + "?title=Night trains to Rome")
     expect(page.locator(".tagsuggest-pick").first).to_be_visible()
     check()
+
+
+def test_an_empty_list_leads_to_the_import(page):
+    page.goto(reverse("tagsuggest:list"))
+    page.get_by_role("link", name="Import bookmarks").click()
+    expect(page.get_by_label("Export file")).to_be_visible()

@@ -26,6 +26,8 @@ def test_one_choice_of_file_lasts_through_refusal_preview_and_import(page, asser
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_role("heading", name="Imported")).to_be_visible()
     assert Post.objects.get().created.month == 2
+    page.get_by_role("link", name="Tag the 1 that has no tags").click()
+    expect(page.get_by_role("link", name="Review one by one")).to_be_visible()
 
 
 def test_a_proxys_refusal_is_explained(page):

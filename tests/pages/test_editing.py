@@ -159,3 +159,13 @@ def test_a_tag_removed_in_the_form_is_kept_from_the_backlog(client, ann):
     post = stored(ann, "https://e.test/1", tags=["python", "books"])
     client.post(address("edit", post), {"url": post.url, "tags": "books"})
     assert [proposal.spelling for proposal in post.proposals.all()] == ["python"]
+
+
+def test_deleting_leads_back_to_where_the_edit_began_unless_that_is_gone(signed_in, ann):
+    def delete_from(page):
+        link = LexborHTMLParser(signed_in.get(page).text).css_first("a.danger")
+        return signed_in.post(link.attributes["href"]).url
+
+    first, second = stored(ann, "https://e.test/1"), stored(ann, "https://e.test/2")
+    assert delete_from(f"{address('edit', first)}?next={address('review')}") == address("review")
+    assert delete_from(address("detail", second)) == address("list")

@@ -2,6 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 from django import forms
+from django.contrib import admin
 from django.contrib.auth.models import Group
 from django.forms.renderers import BaseRenderer
 from django.utils import translation
@@ -12,7 +13,7 @@ from selectolax.lexbor import LexborHTMLParser
 from tagsuggest import limits
 from tagsuggest.forms import TagsField
 from tagsuggest.services.cleaning import clean_tags
-from tagsuggest.widgets import EditedObjectMixin, TaggitInput, TagInput
+from tagsuggest.widgets import EditedObjectMixin, TaggitInput, TagInput, TagSelect
 
 pytestmark = pytest.mark.urls("tests.browser.widget_site")
 urlpatterns = []
@@ -74,6 +75,12 @@ def test_a_model_form_names_the_object_that_it_edits(settings):
     found = options(GroupForm(instance=Group(pk=12345))["name"])
     assert (found["data-object"], found["data-scope"], found["data-description"]) == ("12345", "groups", "intro body")
     assert "data-object" not in options(GroupForm()["name"])
+
+
+def test_the_admin_does_not_say_to_hold_down_control(rf):
+    page = admin.ModelAdmin(Group, admin.site)
+    field = page.formfield_for_manytomany(Group.permissions.field, rf.get("/"), widget=TagSelect())
+    assert field.help_text == ""
 
 
 def test_strings_are_translated(monkeypatch):

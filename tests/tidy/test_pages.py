@@ -3,6 +3,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from selectolax.lexbor import LexborHTMLParser
 
 from tagsuggest.models import Batch, Merge, Post, Skip, TagRule
 from tagsuggest.services.cleanup.merging import merge
@@ -24,6 +25,12 @@ def ticked(response):
 def test_a_page_needs_a_user_and_survives_an_empty_account_and_odd_numbers(signed_in, name):
     assert Client().get(at(name)).status_code == 302
     assert signed_in.get(at(name), {"page": "x", "done": "9" * 40, "previous": "²"}).status_code == 200
+
+
+@pytest.mark.parametrize(("name", "section"), [("backlog", "Backlog"), ("review", "Backlog"), ("rules", "Clean up")])
+def test_the_menu_marks_the_section_that_holds_a_page(signed_in, name, section):
+    marked = LexborHTMLParser(signed_in.get(at(name)).text).css(".masthead [aria-current]")
+    assert [link.text() for link in marked] == [section]
 
 
 def test_review_accepts_skips_and_resumes(signed_in, ann, taught):
