@@ -19,6 +19,8 @@ from django.test import Client
 ROOT = Path(__file__).resolve().parent.parent
 # On Linux, a process started this way ends even if its parent is killed before it can clean up.
 _ENDING_WITH_US = ["setpriv", "--pdeathsig", "TERM"] if shutil.which("setpriv") else []
+# REST framework loads these wherever it finds them. They are here for the tests, and no dependency of the app.
+EXTRAS = ["markdown", "psycopg", "pygments", "requests", "yaml"]
 
 
 class Deployment(ExitStack):

@@ -22,7 +22,7 @@ import django
 from django.db import connection
 
 from benchmarks.deployment import Deployment, Visitor
-from benchmarks.scale import posts
+from benchmarks.generated import posts
 
 WORDS = ["bread", "oven", "soup", "ferry", "island", "train", "django", "typing", "wheel", "garden", "chess", "piano"]
 

@@ -23,13 +23,13 @@ import django
 from django.apps import apps
 from django.core.management import call_command
 
+from benchmarks.deployment import EXTRAS
 from benchmarks.tables import at_most, print_table
 
 SETTINGS = """
 import sys
 from pathlib import Path
-# REST framework loads these wherever they are installed. They are here for the tests, and no dependency of the app.
-sys.modules.update(dict.fromkeys(["markdown", "psycopg", "pygments", "requests", "yaml"]))
+sys.modules.update(dict.fromkeys(%r))
 FOLDER = Path(__file__).parent
 SECRET_KEY, ALLOWED_HOSTS, ROOT_URLCONF = "unused", ["127.0.0.1"], "rest_urls"
 INSTALLED_APPS = ["django.contrib.auth", "django.contrib.contenttypes", "rest_framework.authtoken", "tagsuggest"]
@@ -98,7 +98,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name, socket.create_server(("127.0.0.1", 0)) as listener:
         folder = Path(name)
-        (folder / "rest_settings.py").write_text(SETTINGS % options.conn_max_age)
+        (folder / "rest_settings.py").write_text(SETTINGS % (EXTRAS, options.conn_max_age))
         (folder / "rest_urls.py").write_text(URLS)
         sys.path.insert(0, name)
         os.environ["DJANGO_SETTINGS_MODULE"] = "rest_settings"

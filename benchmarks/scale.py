@@ -7,11 +7,9 @@ import argparse
 import json
 import resource
 import time
-import timeit
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from statistics import median, quantiles
@@ -19,7 +17,7 @@ from typing import Any
 
 from django.core.management import call_command
 
-from benchmarks.deployment import Deployment, Visitor
+from benchmarks.deployment import EXTRAS, Deployment, Visitor
 from benchmarks.generated import HOARDER, open_site, posts, write_posts
 from benchmarks.tables import at_most, print_table
 
@@ -96,10 +94,10 @@ def suggest(folder: Path, size: int) -> Figures:
 
 
 def serve(folder: Path, size: int) -> Figures:
-    """A gunicorn worker answers a thousand visits that ask, complete and save, and then the admin's lists."""
+    """A gunicorn worker answers a thousand visits that ask, complete and save."""
     from django.contrib.auth.models import User
 
-    with Deployment(folder, TAGSUGGEST={}) as site:
+    with Deployment(folder, TAGSUGGEST={}, NOT_INSTALLED=EXTRAS) as site:
         server, port = site.gunicorn("--timeout=120")
         for number, post in enumerate(islice(posts(size, seed=2), 1000)):
             visitor = Visitor(User.objects.get_or_create(username=post["user"])[0], port)
@@ -109,12 +107,7 @@ def serve(folder: Path, size: int) -> Figures:
             visitor.post("posts", **post)
         worker = Path(f"/proc/{server.pid}/task/{server.pid}/children").read_text().split()[0]
         status = dict(line.split(":", 1) for line in Path(f"/proc/{worker}/status").read_text().splitlines())
-        figures = {"web process, private MB": int(status["RssAnon"].split()[0]) * 1024 / 1e6}
-        admin = Visitor(User.objects.get_or_create(username="admin", is_staff=True, is_superuser=True)[0], port)
-        for page in ("post/", f"post/?q=tag:{post['tags'][0]}", "tag/", "resource/", "run/status/"):
-            seconds = min(timeit.repeat(partial(admin.send, "GET", f"/admin/tagsuggest/{page}"), repeat=3, number=1))
-            figures[f"admin {page.partition(':')[0]}, ms"] = seconds * 1000
-    return figures
+    return {"web process, private MB": int(status["RssAnon"].split()[0]) * 1024 / 1e6}
 
 
 STEPS = {step.__name__: step for step in (generate, load, retrain, suggest, serve)}
@@ -141,7 +134,7 @@ def main() -> None:
     rows = [[label, *(f"{column[label]:,.2f}" for column in columns)] for label in small if label in large]
     print_table(["", *(f"{size:,} posts" for size in folders)], rows)
     for label, most in GROWTH.items():
-        if label in large:
+        if label in large and len(columns) > 1:
             at_most(f"{label}, the largest site ÷ the smallest", large[label] / small[label], most)
     for label, most in LIMITS.items():
         if label in large:

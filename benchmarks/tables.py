@@ -12,11 +12,15 @@ def print_table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> N
 
 
 def at_most(what: str, measured: float, goal: float) -> None:
-    _verdict(measured <= goal, f"{what}: {measured:.3g}, against at most {goal:.3g}")
+    _verdict(measured <= goal, f"{what}: {_figure(measured)}, against at most {_figure(goal)}")
 
 
 def at_least(what: str, measured: float, goal: float) -> None:
-    _verdict(measured >= goal, f"{what}: {measured:.3g}, against at least {goal:.3g}")
+    _verdict(measured >= goal, f"{what}: {_figure(measured)}, against at least {_figure(goal)}")
+
+
+def _figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
 def _verdict(is_met: bool, sentence: str) -> None:

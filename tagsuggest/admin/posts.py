@@ -17,11 +17,24 @@ from django.utils.timezone import get_current_timezone
 from tagsuggest.admin.base import Admin, ReadOnlyAdmin, sees_private_posts
 from tagsuggest.engine.keys import resource_id, tag_id, tag_key, url_key
 from tagsuggest.models import Post, PostTag, Resource, Tag
+from tagsuggest.training.schedule import known_scopes
+
+
+class ScopeFilter(admin.SimpleListFilter):
+    """Django's own would read every post to list the scopes."""
+
+    title = parameter_name = "scope"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(scope, scope) for scope in known_scopes()]
+
+    def queryset(self, request: HttpRequest, posts: QuerySet[Post]) -> QuerySet[Post]:
+        return posts if self.value() is None else posts.filter(scope=self.value())
 
 
 class PostAdmin(Admin):
     list_display = ["name", "owner", "shown_tags", "public", "saved"]
-    list_filter = ["public", "scope"]
+    list_filter = ["public", ScopeFilter]
     list_select_related = ["owner"]
     sortable_by = ()  # no index would serve another order
     search_fields = ["title"]
@@ -51,7 +64,7 @@ class PostAdmin(Admin):
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         # Django allows a filter on any of the model's own fields, by which private notes could be guessed.
-        return lookup.partition("__")[0] in self.list_filter
+        return lookup.partition("__")[0] in ("public", "scope")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -1,12 +1,12 @@
 """Completing a half-typed tag. It runs on every keystroke, so it asks the indexes but not the ranker."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import numpy as np
 
-from tagsuggest.engine.arrays import largest, numbers
+from tagsuggest.engine.arrays import largest
 from tagsuggest.engine.default.clues import Clues
 from tagsuggest.engine.default.features import indexes_of
 from tagsuggest.engine.default.lookup import Lookup
@@ -19,7 +19,7 @@ from tagsuggest.engine.view import Query, View
 from tagsuggest.engine.vocabulary import ID, NAME, USES
 
 # Someone who types is far more often at the start of their tag than inside it.
-_AT_THE_START, _WHOLE_TAG = 20, 1000
+_AT_THE_START, _WHOLE_TAG = 20, 50
 _OTHERS, _USES, _SPELLED_OUT = 0.3, 0.2, 0.5
 POSTS_READ = 1000  # the typed letters leave few tags to tell apart
 
@@ -32,13 +32,13 @@ def complete(typed: str, query: Query, view: View, limit: int) -> list[Suggestio
 
 def _matches(key: str, query: Query, view: View, count: int) -> Iterator[Suggestion]:
     clues = Clues(query)
-    weights: Counter[int] = Counter()
+    weights: dict[int, float] = defaultdict(float)
     for index, trust in zip(indexes_of(view), (1, _OTHERS), strict=True):
         if index:
             for tag, weight in _weighed(index, key, clues, count):
                 weights[tag] += trust * weight
-    total = weights.total()
-    for tag, weight in weights.most_common():
+    total = sum(weights.values())
+    for tag, weight in sorted(weights.items(), key=lambda pair: -pair[1]):
         own_spelling = view.own.tags.spelling(tag)
         uses = (view.own if own_spelling else view.public).count(tag)
         reason = how_often(uses, bool(own_spelling), view.translations)
@@ -47,18 +47,17 @@ def _matches(key: str, query: Query, view: View, count: int) -> Iterator[Suggest
 
 def _weighed(index: Index, key: str, clues: Clues, count: int) -> Iterable[tuple[int, float]]:
     """The index's likeliest tags that hold the key."""
-    spellings, at_start = index.tags.containing(key)
-    if not len(spellings):
+    rows, at_start = index.tags.containing(key)
+    if not len(rows):
         return ()
-    ids, names = index.tags.forms.data.take(spellings, axis=0).T[[ID, NAME]]
-    rows = index.tags.rows(ids)
-    # A tag may match in several places and spellings. Its last match stands for them all.
-    last = index.group(rows)
-    fit = np.where(np.bincount(last, at_start), _AT_THE_START, last == numbers(len(last)))
-    fit[last[ids == tag_id(key)]] = _WHOLE_TAG
-    spelled_out = np.fromiter(map(clues.names.__contains__, names.tolist()), float, len(names))
-    in_general = index.tags.counts.data[rows, USES] * (_USES / index.size) + _SPELLED_OUT * spelled_out
-    found = fit * (in_general + Lookup(index, clues, POSTS_READ).support(rows))
+    forms = index.tags.forms.data.take(rows, axis=0)
+    ids, names = forms[:, ID], forms[:, NAME]
+    in_text = np.array(sorted([-1, *clues.names]))
+    spelled_out = in_text.take(in_text.searchsorted(names), mode="clip") == names
+    found = Lookup(index, clues, POSTS_READ).support(rows) + _SPELLED_OUT * spelled_out
+    found += index.tags.counts.data.take(rows, axis=0)[:, USES] * (_USES / index.size)
+    found[at_start] *= _AT_THE_START
+    found[ids == tag_id(key)] *= _WHOLE_TAG
     found *= 1 + ids * 1e-28  # rows depend on the order of arrival, so ids break ties
     best = largest(found, count)
     return zip(ids.take(best).tolist(), found.take(best).tolist(), strict=True)

@@ -4,6 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
 
 import numpy as np
@@ -28,13 +29,16 @@ class Index:
 
     def __init__(self, arrays: Arrays) -> None:
         self.created, self.sources = Column(arrays, "created"), Column(arrays, "sources")
-        self.lengths, self._ties = Column(arrays, "lengths"), Column(arrays, "ties")
+        self.lengths, self.ties = Column(arrays, "lengths"), Column(arrays, "ties")
         self.resources = Column(arrays, "resources")
         self.link_starts, self.link_tags = Column(arrays, "link_starts"), Column(arrays, "link_tags")
         self.link_origins, self._link_spellings = Column(arrays, "link_origins"), Column(arrays, "link_spellings")
+        # A bound method would make a cycle, and a dropped index would hold its memory until a full collection.
+        self._order = partial(_sort_key, self.created, self.ties, self.sources)
         self.postings = Postings(arrays, self._order)
         self.tags = Vocabulary(arrays)
         self.size = self.count(EVERY_POST)  # posts with tags
+        self.nbytes = sum([values.nbytes for values in arrays.values()])  # as opened
         self._terms, self._post_terms = arrays["terms"], arrays["post_terms"]
         self._term_starts = arrays["post_term_starts"]
         self._zeros = self._last_seen = numbers(0)  # scratch space, grown when first needed
@@ -63,8 +67,8 @@ class Index:
     def group(self, rows: Array) -> Array:
         """For each of these slots, or tag rows, the last position at which it occurs. Quicker than sorting."""
         if len(self._last_seen) < (needed := max(len(self.created.data), len(self.tags.forms.data))):
-            self._last_seen = np.empty(needed, np.intp)
-        self._last_seen[rows] = numbers(len(rows))
+            self._last_seen = np.empty(needed, np.int32)
+        self._last_seen[rows] = np.arange(len(rows), dtype=np.int32)
         return self._last_seen.take(rows)
 
     def locate(self, wanted: Array, tag_rows: Array) -> Array:
@@ -80,7 +84,7 @@ class Index:
         """The source must not be in the index: `remove` it first."""
         slot = self.created.size
         self.created.append(document.created)
-        self._ties.append(document.tie)
+        self.ties.append(document.tie)
         self.sources.append(document.source)
         self.resources.append(document.resource)
         self.lengths.append(len(document.terms) // 8)
@@ -139,8 +143,9 @@ class Index:
                 counts[tag, USES_FROM_TEXT] += step
         self.size += step if links else 0
 
-    def _order(self, slot: int) -> tuple[float, int, int]:
-        return self.created.data.item(slot), self._ties.data.item(slot), self.sources.data.item(slot)
+
+def _sort_key(created: Column, ties: Column, sources: Column, slot: int) -> tuple[float, int, int]:
+    return created.data.item(slot), ties.data.item(slot), sources.data.item(slot)
 
 
 def index_arrays(documents: Iterable[Document]) -> Arrays:
@@ -160,8 +165,10 @@ def index_arrays(documents: Iterable[Document]) -> Arrays:
     links = spans(offsets(table[5])[order], tag_counts)
     link_origins = np.asarray(origins)[links]
     vocabulary, tag_rows, spelling_rows = build_vocabulary(list(spellings), np.asarray(uses)[links], link_origins > 0)
+    all_terms = np.frombuffer(filed, np.int64)[spans(offsets(table[4])[order], term_counts)]
+    del filed
     return {
-        **invert(np.frombuffer(filed, np.int64)[spans(offsets(table[4])[order], term_counts)], term_counts),
+        **invert(all_terms, term_counts),
         **vocabulary,
         "post_term_starts": narrowed(offsets(term_counts)),
         **column("created", created[order], np.float64),

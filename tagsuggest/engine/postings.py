@@ -17,7 +17,7 @@ class Postings:
         self._terms, self._starts, self._base = (arrays[name].data for name in ("terms", "term_starts", "term_slots"))
         self._order = order
         self._tails: dict[int, array[int]] = {}
-        self._thawed: set[int] = set()  # terms whose tail is their whole list
+        self._cuts: dict[int, int] = {}  # where a term's base ends, once the rest of it has moved to its tail
 
     def count(self, term: int) -> int:
         [(begin, end)] = self._base_ranges((term,))
@@ -48,33 +48,38 @@ class Postings:
                 self._tails[term] = array("i", (slot,))
 
     def insert(self, terms: Sequence[int], slot: int) -> None:
-        for slots in self._thaw(terms):
+        for slots in self._thaw(terms, self._order(slot)):
             insort(slots, slot, key=self._order)
 
     def remove(self, terms: Sequence[int], slot: int) -> None:
         place = self._order(slot)
-        for slots in self._thaw(terms):
+        for slots in self._thaw(terms, place):
             del slots[bisect_left(slots, place, key=self._order)]
 
-    def _thaw(self, terms: Sequence[int]) -> list["array[int]"]:
+    def _thaw(self, terms: Sequence[int], place: Any) -> list["array[int]"]:
+        """The terms' tails, grown to hold all that sorts from `place` on."""
         for term, (begin, end) in zip(terms, self._base_ranges(terms), strict=True):
-            if term not in self._thawed:
-                self._tails[term] = array("i", self._base[begin:end].tobytes()) + self._tails.get(term, array("i"))
-                self._thawed.add(term)
+            tail = self._tails.setdefault(term, array("i"))
+            if begin < end and self._order(self._base[end - 1]) >= place:
+                self._cuts[term] = cut = bisect_left(self._base, place, begin, end, key=self._order)
+                tail[:0] = array("i", self._base[cut:end].tobytes())
         return [self._tails[term] for term in terms]
 
     def _base_ranges(self, terms: Sequence[int]) -> list[tuple[int, int]]:
-        known, starts, thawed = self._terms, self._starts, self._thawed
+        known, starts, cuts = self._terms, self._starts, self._cuts
         return [
-            (starts[row], starts[row + 1]) if known[row] == term and term not in thawed else (0, 0)
+            (starts[row], cuts.get(term, starts[row + 1])) if known[row] == term else (0, 0)
             for term, row in zip(terms, self._term_array.searchsorted(np.array(terms, np.int64)).tolist(), strict=True)
         ]
 
 
 def invert(terms: Array, lengths: Array) -> Arrays:
-    """The base for posts whose terms lie end to end in `terms`, and each post's terms as rows of that base."""
+    """The base for posts whose terms lie end to end in `terms`, and each post's terms as rows of that base.
+
+    It sorts `terms` in place, to spare a copy.
+    """
     order = np.argsort(terms, kind="stable")
-    terms = terms[order]
+    terms.sort()
     is_first = np.ones(len(terms), bool)
     is_first[1:] = terms[1:] != terms[:-1]
     starts = is_first.nonzero()[0]

@@ -48,7 +48,7 @@ def runs(text: str) -> list[str]:
     # Most pieces are plain words, which need no pattern.
     if text.isascii() and "".join(pieces).isalnum():
         return pieces
-    found = []
+    found: list[str] = []
     for piece in pieces:
         found += (piece,) if piece.isalnum() and piece.isascii() else _RUN.findall(piece)
     return found

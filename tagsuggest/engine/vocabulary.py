@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from tagsuggest.engine.arrays import Array, Arrays, Column, SortedMap, column, sorted_map
+from tagsuggest.engine.arrays import Array, Arrays, Column, SortedMap, column, narrowed, sorted_map
 from tagsuggest.engine.keys import tag_key
 from tagsuggest.engine.text import TAG_PARTS, tag_form
 
@@ -58,10 +58,7 @@ class Vocabulary:
         ]
 
     def containing(self, typed: str) -> tuple[Array, Array]:
-        """The rows of the spellings in use whose key holds `typed`, and whether it is the key's start.
-
-        A key that holds it twice is listed twice, in order.
-        """
+        """The rows of the tags in use whose key holds `typed`, and whether it is the key's start."""
         needle = typed.encode()
         places = max(0, len(self._keys) - len(needle))
         matches = self._keys[:places] == needle[0]
@@ -69,13 +66,14 @@ class Vocabulary:
             matches &= self._keys[offset : offset + places] == needle[offset]
             if offset > 4 and not matches.any():
                 break
-        hits = matches.nonzero()[0]
+        hits = matches.nonzero()[0].astype(self._key_starts.dtype)  # or the search would convert all the starts
         rows = self._key_starts.searchsorted(hits, "right") - 1
         at_start = self._key_starts.take(rows) == hits
         if added := {row: key.startswith(typed) for row, key in self._added_keys.items() if typed in key}:
             rows, at_start = np.concatenate((rows, list(added))), np.concatenate((at_start, list(added.values())))
-        live = self.counts.data[rows, USES_OF_SPELLING] > 0
-        return rows[live], at_start[live]
+        wanted = self.counts.data.take(rows, axis=0)[:, USES] > 0
+        wanted[1:] &= rows[1:] != rows[:-1]  # a key may hold it twice
+        return rows[wanted], at_start[wanted]
 
     def enter(self, spelling: str) -> tuple[int, int]:
         """The rows of the tag and of this spelling, added if need be."""
@@ -96,7 +94,7 @@ class Vocabulary:
     def _spelling_at(self, row: int) -> str:
         if row >= self._base_size:
             return self._added[row - self._base_size]
-        return str(self._spellings[self._spelling_starts.item(row) : self._spelling_starts.item(row + 1)], "utf-8")
+        return self._spellings[self._spelling_starts.item(row) : self._spelling_starts.item(row + 1)].tobytes().decode()
 
 
 def form_row(spelling: str) -> tuple[int, ...]:
@@ -125,4 +123,4 @@ def _end_to_end(texts: Iterable[str]) -> tuple[Array, Array]:
     for text in texts:
         joined += text.encode()
         starts.append(len(joined))
-    return np.array(joined), np.array(starts)
+    return np.array(joined), narrowed(np.array(starts))

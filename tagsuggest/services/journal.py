@@ -55,8 +55,8 @@ class Journal:
         self._seen, self._sum, self._last_id = now, sum(now), max((row[0] for row in rows), default=0)
         if any(source == PUBLISHED for source, _ in differing):
             return [Touched(PUBLISHED, NOBODY, False, None)]  # the reader starts afresh, and needs no more
-        rows = select_rows(Post, "source, scope, public, digest", "source", {source for source, _ in differing})
-        posts = {source: (public, digest) for source, scope, public, digest in rows if scope == self._scope}
+        stored = select_rows(Post, "source, scope, public, digest", "source", {source for source, _ in differing})
+        posts = {source: (public, digest) for source, scope, public, digest in stored if scope == self._scope}
         return [Touched(source, owner, *posts.get(source, (False, None))) for source, owner in differing]
 
 

@@ -3,14 +3,13 @@
 import logging
 import os
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache, lru_cache, partial
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import translation
 
 from tagsuggest.conf import config
@@ -27,6 +26,7 @@ from tagsuggest.services import reading
 from tagsuggest.services.access import policy
 from tagsuggest.services.cleaning import clean_scope, user_pk
 from tagsuggest.services.journal import Journal, Touched
+from tagsuggest.services.own_indexes import MOST_USERS, OwnIndexes
 from tagsuggest.services.parts import clear_cache, load_part
 from tagsuggest.services.snapshots import INDEX, serving
 
@@ -36,8 +36,6 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger("tagsuggest")
 CACHED_SCOPES = 64
-CACHED_USERS = 1000
-CACHED_POSTS = 100_000
 
 
 class Rules(NamedTuple):
@@ -54,8 +52,8 @@ class LiveScope:
     def forget(self) -> None:
         self._journal = Journal(self.scope)
         self._public: Index | None = None
-        self._own: OrderedDict[int, Index] = OrderedDict()
-        self._rules: dict[int, Rules] = {}
+        self._own = OwnIndexes()
+        self._rules: dict[Any, Rules] = {}
         self._rule_owners: set[Any] | None = None
         self._parts: dict[str, str] = {}
         self._models: dict[str, Arrays | BrokenModel] = {}
@@ -72,12 +70,12 @@ class LiveScope:
             self.forget()  # half-applied changes would never be read again
             raise
         return View(
-            self._own_index(owner, pk),
+            Index.build() if pk is None else self._own.open(owner, self.scope, pk),
             public,
             owner,
             self.model,
             partial(reading.entries_on, self.scope, user),
-            *self._rules_for(owner, pk),
+            *self._rules_for(pk),
             new_tags=policy(self.scope).new_tags,
             translations=_wording(translation.get_language()),
             mixing=Mixing(config().AGGREGATION, config().KEYWORD_WEIGHT, config().LOCAL_WEIGHT),
@@ -158,35 +156,27 @@ class LiveScope:
             if latest[document.source].public and (shared := document.shared()).tags:
                 public.add(shared)
 
-    def _own_index(self, owner: int, pk: Any) -> Index:
-        if pk is None:
-            return Index.build()
-        if owner in self._own:
-            self._own.move_to_end(owner)
-            return self._own[owner]
-        index = self._own[owner] = Index.build(reading.own_documents(self.scope, pk))
-        posts = sum([cached.created.size for cached in self._own.values()])
-        while len(self._own) > 1 and (len(self._own) > CACHED_USERS or posts > CACHED_POSTS):
-            evicted, cached = self._own.popitem(last=False)
-            self._rules.pop(evicted, None)
-            posts -= cached.created.size
-        return index
-
-    def _rules_for(self, owner: int, pk: Any) -> Rules:
-        rules = TagRule.objects.using(database()).filter(scope=self.scope) if owner not in self._rules else None
-        if rules is not None:
-            if self._rule_owners is None:
-                self._rule_owners = set(rules.values_list("owner", flat=True).distinct())
+    def _rules_for(self, pk: Any) -> Rules:
+        """Few users have rules of their own, and the others share the site's."""
+        if self._rule_owners is None:
+            self._rule_owners = set(self._stored_rules().values_list("owner", flat=True).distinct())
+        pk = pk if pk in self._rule_owners else None
+        if pk not in self._rules:
             found = Rules(set(), {})
             if self._rule_owners & {pk, None}:
-                mine = rules.filter(Q(owner=pk) | Q(owner=None)).order_by("created", "pk")
+                mine = self._stored_rules().filter(Q(owner=pk) | Q(owner=None)).order_by("created", "pk")
                 for spelling, replacement in mine.values_list("spelling", "replacement"):
                     if replacement:
                         found.aliases[tag_id(spelling)] = replacement
                     else:
                         found.blocked.add(tag_id(spelling))
-            self._rules[owner] = found
-        return self._rules[owner]
+            if len(self._rules) >= MOST_USERS:
+                self._rules.clear()
+            self._rules[pk] = found
+        return self._rules[pk]
+
+    def _stored_rules(self) -> QuerySet[TagRule]:
+        return TagRule.objects.using(database()).filter(scope=self.scope)
 
 
 def _quicker_to_build(index: Index, touched: list[Touched], belongs: Callable[[Touched], bool]) -> bool:

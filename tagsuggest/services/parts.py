@@ -3,8 +3,10 @@
 import hashlib
 import logging
 import tempfile
+import time
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from django.db import IntegrityError, connections, transaction
@@ -21,6 +23,8 @@ from tagsuggest.models.base import database, insert_rows
 
 logger = logging.getLogger("tagsuggest")
 CHUNK_BYTES = 1 << 20  # well under MySQL's `max_allowed_packet`
+_CHUNKS_AT_ONCE = 4  # MySQL's driver holds a whole result in memory
+TRUSTED_SECONDS = 600
 _REPAIR = "Run `manage.py tagsuggest_retrain` to replace it."
 
 
@@ -73,6 +77,25 @@ def check_part(checksum: str) -> None:
     """Raise `BrokenModel`, with the cause, unless the stored model is whole."""
     for _ in _chunks(_part(checksum)):
         pass
+
+
+def faults_of(checksums: Collection[str]) -> dict[str, BrokenModel]:
+    """For a status page. Reading a large model takes seconds, so one found whole is trusted for a while."""
+    faults, whole = {}, _found_whole(int(time.time() // TRUSTED_SECONDS))
+    sizes = dict(Part.objects.using(database()).filter(pk__in=checksums).values_list("pk", "size"))
+    for checksum in checksums:
+        if checksum not in whole or sizes.get(checksum, 0) <= CHUNK_BYTES * _CHUNKS_AT_ONCE:
+            try:
+                check_part(checksum)
+                whole.add(checksum)
+            except BrokenModel as error:
+                faults[checksum] = error
+    return faults
+
+
+@lru_cache(maxsize=1)
+def _found_whole(period: int) -> set[str]:
+    return set()
 
 
 def load_part(scope: str, checksum: str) -> Arrays:
@@ -129,9 +152,9 @@ def _part(checksum: str) -> Part:
 
 def _chunks(part: Part) -> Iterator[bytes]:
     digest, size = xxh3_128(), 0
-    # A query for each chunk, since MySQL's driver would hold a whole result in memory.
-    for number in range(-(-part.size // CHUNK_BYTES)):
-        for data in Chunk.objects.using(database()).filter(part=part, number=number).values_list("data", flat=True):
+    chunks = Chunk.objects.using(database()).filter(part=part).order_by("number").values_list("data", flat=True)
+    for first in range(0, -(-part.size // CHUNK_BYTES), _CHUNKS_AT_ONCE):
+        for data in chunks.filter(number__range=(first, first + _CHUNKS_AT_ONCE - 1)):
             digest.update(data)
             size += len(data)
             yield bytes(data)

@@ -103,9 +103,9 @@ def topics(user: Any = None, *, tags: int = 10, scope: str = DEFAULT_SCOPE) -> l
     found = []
     with open_view(user, scope) as view:
         model = trained_model(view, "tLDA")
-        sizes = model["sizes"]
+        sizes, terms = model["sizes"], top_terms(model)
         for topic in np.argsort(-sizes, kind="stable").tolist():
-            spelled = ((view.spelling(tag), probability) for tag, probability in top_terms(model, topic))
+            spelled = ((view.spelling(tag), probability) for tag, probability in terms[topic])
             if top := list(islice(((tag, probability) for tag, probability in spelled if tag), tags)):
                 found.append(Topic(float(sizes[topic] / sizes.sum()), top))
     return found

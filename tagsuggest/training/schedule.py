@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from tagsuggest import hosts
 from tagsuggest.conf import config
-from tagsuggest.models import Post, Run, Snapshot, Stage
+from tagsuggest.models import Change, Run, Snapshot, Stage
 from tagsuggest.models.base import DEFAULT_SCOPE, database
 from tagsuggest.models.runs import State
 from tagsuggest.services.snapshots import changes_so_far
@@ -21,7 +21,9 @@ SHARE_OF_POSTS = 0.05
 
 
 def known_scopes() -> list[str]:
-    stored = (model.objects.using(database()).values_list("scope", flat=True).distinct() for model in (Post, Snapshot))
+    # A scope with posts has changes in its log, or a snapshot that took them out. The posts take far longer to scan.
+    tables = (model.objects.using(database()) for model in (Change, Snapshot))
+    stored = (rows.values_list("scope", flat=True).distinct() for rows in tables)
     return sorted(set(hosts.scopes()).union(*stored)) or [DEFAULT_SCOPE]
 
 

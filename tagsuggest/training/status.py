@@ -10,18 +10,18 @@ from django.core import checks
 from tagsuggest import hosts
 from tagsuggest.conf import config
 from tagsuggest.engine.trainers import PARTS_OF_METHOD
-from tagsuggest.errors import BrokenModel
 from tagsuggest.models import Change, Post, PostTag, Run
 from tagsuggest.models.base import database
 from tagsuggest.models.changes import LONG_LOG
 from tagsuggest.models.runs import State
-from tagsuggest.services.parts import cache_root, check_part
+from tagsuggest.services.parts import cache_root, faults_of
 from tagsuggest.services.snapshots import INDEX, changes_so_far, models_of, serving
 from tagsuggest.training.runs import runs, why_abandoned, why_not_started
 from tagsuggest.training.schedule import last_censuses
 from tagsuggest.training.stages import STAGES
 
 RETRAIN = "Press “Retrain now” in the admin, or run `manage.py tagsuggest_retrain`."
+MOST_COUNTED = 10_000
 
 
 class Finding(NamedTuple):
@@ -64,8 +64,9 @@ def _posts(scope: str) -> Iterator[Finding]:
         )
     elif not PostTag.objects.using(database()).filter(post__scope=scope, chosen=True).exists():
         yield Finding("warning", "No post has a tag that a person chose, so there is nothing to learn from yet.")
-    elif public := posts.filter(public=True).count():
-        yield Finding("note", f"Public posts: {public:,}. The default method learns from each post at once.")
+    elif public := posts.filter(public=True)[: MOST_COUNTED + 1].count():
+        count = f"{public:,}" if public <= MOST_COUNTED else f"over {MOST_COUNTED:,}"
+        yield Finding("note", f"Public posts: {count}. The default method learns from each post at once.")
     else:
         yield Finding("note", "Every post is private, so each user's suggestions come from their own posts alone.")
     if Change.objects.using(database()).filter(scope=scope)[2 * LONG_LOG :].exists():
@@ -78,12 +79,11 @@ def _models(scope: str) -> Iterator[Finding]:
     if missing := set(PARTS_OF_METHOD.get(config().METHOD, ())) - parts.keys():
         needs = f"The site's method, {config().METHOD}, needs the {', '.join(sorted(missing))} model"
         yield Finding("error", f"{needs}, and none is published. The widget falls back to the default method.")
+    faults = faults_of(parts.values())
     for name, checksum in parts.items():
-        try:
-            check_part(checksum)
-        except BrokenModel as error:
+        if checksum in faults:
             cost = "Each process builds its own index" if name == INDEX else f"The {name} model cannot be used"
-            yield Finding("error", f"{cost}. {error}")
+            yield Finding("error", f"{cost}. {faults[checksum]}")
     if version and INDEX not in parts:
         yield Finding("warning", f"An upgrade has changed how text is read, so each process builds an index. {RETRAIN}")
     if version is None or not models_of(version):

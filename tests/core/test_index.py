@@ -1,10 +1,13 @@
+import gc
 import random
+import weakref
 
 import numpy as np
 import pytest
 
+from tagsuggest.engine import arrays
 from tagsuggest.engine.completion import complete
-from tagsuggest.engine.default import evidence
+from tagsuggest.engine.default import lookup
 from tagsuggest.engine.document import Entry, analyse
 from tagsuggest.engine.index import Index, index_arrays
 from tagsuggest.engine.packing import pack, unpack
@@ -32,7 +35,8 @@ def answers(index, seed):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_a_changed_index_answers_as_a_fresh_build(seed, monkeypatch):
-    monkeypatch.setattr(evidence, "_MOST_PER_TERM", 15)  # so that most lists are cut
+    monkeypatch.setattr(lookup, "MOST_PER_TERM", 15)  # so that most lists are cut
+    monkeypatch.setattr(arrays, "_MOST_KEYS_COPIED", 5 + seed * 5)
     rng = random.Random(seed)
     live = {source: random_post(rng, source) for source in range(100, 100 + rng.choice([0, 5, 250]))}
     index = Index(unpack(bytearray(pack(index_arrays(live.values())))))
@@ -49,8 +53,20 @@ def test_a_changed_index_answers_as_a_fresh_build(seed, monkeypatch):
             assert list(answers(index, step)) == list(answers(Index.build(live.values()), step))
 
 
+def test_a_dropped_index_frees_its_memory_without_a_collection():
+    index = Index.build([random_post(random.Random(1), source) for source in range(100, 120)])
+    assert any(found for found, _ in answers(index, 0))
+    reference = weakref.ref(index)
+    gc.disable()
+    try:
+        del index
+        assert reference() is None
+    finally:
+        gc.enable()
+
+
 def test_packing_keeps_every_kind_of_array():
-    arrays = {str(kind): np.arange(6).reshape(2, 3).T.astype(kind) for kind in ("?", "u1", "i1", "f2", "i4", "f8")}
-    arrays["empty"] = np.zeros((0, 3), np.int64)
-    for name, array in unpack(pack(arrays)).items():
-        np.testing.assert_array_equal(array, arrays[name], strict=True)
+    kinds = {str(kind): np.arange(6).reshape(2, 3).T.astype(kind) for kind in ("?", "u1", "i1", "f2", "i4", "f8")}
+    kinds["empty"] = np.zeros((0, 3), np.int64)
+    for name, array in unpack(pack(kinds)).items():
+        np.testing.assert_array_equal(array, kinds[name], strict=True)

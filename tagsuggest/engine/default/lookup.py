@@ -59,8 +59,8 @@ class Lookup:
 
     def _most_similar(self, slots: Array, term_of: Array) -> tuple[Array, Array]:
         """By the cosine of tf-idf vectors. A post's norm is taken from its length, so it holds as counts change."""
-        cosine = np.bincount(self.index.group(slots), (self.worth * self.idf).take(term_of))
-        cosine = cosine * _INVERSE_NORMS.take(self.index.lengths.data.take(slots))
+        overlap = np.bincount(self.index.group(slots), (self.worth * self.idf).take(term_of))
+        cosine = overlap * _INVERSE_NORMS.take(self.index.lengths.data.take(slots))
         cosine *= _TIE_BREAKS[: len(cosine)]
         best = largest(cosine, SIMILAR)
         return slots.take(best), cosine.take(best) * (math.sqrt(len(self.idf)) / (self.worth.dot(self.idf) + 1e-9))

@@ -36,7 +36,7 @@ class Meanings:
         sources = index.sources.data[slots]
         due = self.posts.lacks(sources)
         if "ties" in arrays:  # of the posts as they were encoded; an edit gives a post another
-            due |= ~look_up(arrays["ties"], index._ties.data[slots])[1]
+            due |= ~look_up(arrays["ties"], index.ties.data[slots])[1]
         self._posts_due: list[int] = sources[due].tolist()
         self._names_due = self._unnamed(index.tags.in_use())
         self._slots_seen, self._links_seen = index.created.size, index.link_tags.size

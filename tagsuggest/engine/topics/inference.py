@@ -55,10 +55,15 @@ def term_probabilities(model: Arrays, terms: Mapping[int, int]) -> Scores:
     return Scores(model["ids"], model["phi"] @ mixture(model, terms))
 
 
-def top_terms(model: Arrays, topic: int) -> Iterator[tuple[int, float]]:
-    """Table 1: the terms that the sampler put in the topic, the likeliest first."""
-    phi = model["phi"][:, topic]
-    return Scores(model["ids"], np.where(phi * (model["sizes"][topic] + len(phi) * BETA) > 1, phi, 0)).best_first()
+def top_terms(model: Arrays) -> list[Iterator[tuple[int, float]]]:
+    """Table 1: for each topic, the terms that the sampler put in it, the likeliest first."""
+    phi = model["phi"]
+    unseen = (1 / (model["sizes"] + len(phi) * BETA)).astype(phi.dtype)  # below any term with a count
+    cells = np.flatnonzero(phi > unseen)
+    terms, topics = np.divmod(cells, phi.shape[1])
+    order = topics.astype(np.uint16).argsort(kind="stable")
+    by_topic = np.split(order, np.bincount(topics, minlength=phi.shape[1]).cumsum()[:-1])
+    return [Scores(model["ids"][terms[found]], phi.take(cells[found])).best_first() for found in by_topic]
 
 
 def word_lda(model: Arrays, resource: Resource, view: View) -> Scores:
