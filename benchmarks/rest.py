@@ -26,6 +26,16 @@ from django.core.management import call_command
 from benchmarks.deployment import EXTRAS
 from benchmarks.tables import at_most, print_table
 
+# That of a new Django project.
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
 SETTINGS = """
 import sys
 from pathlib import Path
@@ -33,6 +43,7 @@ sys.modules.update(dict.fromkeys(%r))
 FOLDER = Path(__file__).parent
 SECRET_KEY, ALLOWED_HOSTS, ROOT_URLCONF = "unused", ["127.0.0.1"], "rest_urls"
 INSTALLED_APPS = ["django.contrib.auth", "django.contrib.contenttypes", "rest_framework.authtoken", "tagsuggest"]
+MIDDLEWARE = %r
 DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": FOLDER / "db", "CONN_MAX_AGE": %d}}
 REST_FRAMEWORK = {"DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.TokenAuthentication"]}
 TAGSUGGEST = {"CACHE_DIR": FOLDER / "cache", "REQUESTS_PER_MINUTE": 10**6}
@@ -95,10 +106,13 @@ def main() -> None:
     parser.add_argument("history", type=Path)
     parser.add_argument("--asked", type=int, default=1000)
     parser.add_argument("--conn-max-age", type=int, default=0, help="Django's CONN_MAX_AGE")
+    parser.add_argument("--bare", action="store_true", help="with no middleware, which makes the empty view quicker")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name, socket.create_server(("127.0.0.1", 0)) as listener:
         folder = Path(name)
-        (folder / "rest_settings.py").write_text(SETTINGS % (EXTRAS, options.conn_max_age))
+        (folder / "rest_settings.py").write_text(
+            SETTINGS % (EXTRAS, [] if options.bare else MIDDLEWARE, options.conn_max_age)
+        )
         (folder / "rest_urls.py").write_text(URLS)
         sys.path.insert(0, name)
         os.environ["DJANGO_SETTINGS_MODULE"] = "rest_settings"

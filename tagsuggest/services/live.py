@@ -89,6 +89,10 @@ class LiveScope:
             try:
                 self._models[name] = load_part(self.scope, self._parts[name])
             except BrokenModel as error:
+                latest = serving(self.scope)
+                if latest and latest.parts.get(name, self._parts[name]) != self._parts[name]:
+                    self._parts[name] = latest.parts[name]  # a publishing has just replaced it
+                    return self.model(name)
                 logger.error("Cannot load the %s model of the scope %r. %s", name, self.scope, error)
                 self._models[name] = error
         loaded = self._models[name]

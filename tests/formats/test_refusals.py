@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tagsuggest.formats import reading
 from tagsuggest.formats.records import FileRefused
 from tests.formats.files import link, netscape, only_record, read_text
 from tests.formats.test_services import EXPORTS
@@ -41,6 +42,23 @@ def test_limits_count_what_a_file_unpacks_to():
             read_text(content, max_bytes=1000)
     with pytest.raises(FileRefused, match="more than 2 entries"):
         read_text(LINE * 3, max_entries=2)
+
+
+@pytest.mark.parametrize("packed", [bytes, gzip.compress])
+def test_json_lines_has_a_higher_limit_than_other_formats(monkeypatch, packed):
+    monkeypatch.setattr(reading, "MAX_FILE_BYTES", 1000)
+    monkeypatch.setattr(reading, "MAX_JSON_LINES_BYTES", 5000)
+    monkeypatch.setattr(reading, "OPENING_BYTES", 100)
+    assert read_text(packed(LINE * 100))[1].entries == 100
+    with pytest.raises(FileRefused, match=r"more than 0\.005 MB"):
+        read_text(packed(LINE * 200))
+    with pytest.raises(FileRefused, match=r"more than 0\.001 MB"):
+        read_text(packed(netscape(link() * 100).encode()))
+
+
+def test_a_fault_in_json_lines_is_placed_by_its_line():
+    _, report = read_text(LINE + b"\n  \n" + LINE + b"\n{broken\n")
+    assert report.skipped["not valid JSON"].examples == ["line 6"]
 
 
 def test_a_legacy_encoding_must_be_declared_or_named():

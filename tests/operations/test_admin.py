@@ -9,7 +9,7 @@ import tagsuggest
 from tagsuggest.engine.keys import resource_id, tag_id
 from tagsuggest.models import DailyPicks, Post, Run, Snapshot, TagRule
 from tagsuggest.services.posts import Draft, save_drafts
-from tagsuggest.services.snapshots import serving
+from tagsuggest.services.snapshots import publish_index, serving
 from tests.operations.corpus import fill
 from tests.operations.support import tags
 
@@ -176,3 +176,13 @@ def test_impossible_picks_are_refused(admin_client, bad):
     response = admin_client.post("/api/picks/", {"shown": 5, "picked": 1} | bad, "application/json")
     assert (response.status_code, response.json()["field"]) == (400, *bad)
     assert not DailyPicks.objects.exists()
+
+
+def test_posts_can_be_listed_by_scope_before_and_after_an_index_is_published(admin_client, ann):
+    for scope in ("default", "team"):
+        tagsuggest.save_post(ann, "https://e.test/", title=f"Kept in {scope}", scope=scope)
+    for _ in range(2):
+        assert "?scope=team" in admin_client.get("/admin/tagsuggest/post/").text
+        listed = admin_client.get("/admin/tagsuggest/post/?scope=team").text
+        assert "Kept in team" in listed and "Kept in default" not in listed
+        publish_index("team")

@@ -9,10 +9,11 @@ import pytest
 
 import tagsuggest
 from tagsuggest.engine.keys import tag_id
+from tagsuggest.engine.packing import pack
 from tagsuggest.errors import BrokenModel, InvalidInput
 from tagsuggest.models import Change, Chunk, Part, Post, PostTag, Resource, Snapshot, Tag, TagNeighbour
 from tagsuggest.services import parts
-from tagsuggest.services.live import forget_all
+from tagsuggest.services.live import LiveScope, forget_all
 from tagsuggest.services.snapshots import INDEX, models_of, serving
 from tagsuggest.training.publishing import restore
 from tagsuggest.training.runs import ready_stages, want_run
@@ -211,3 +212,25 @@ def test_a_cache_that_cannot_be_written_costs_only_memory(site, ann, cache, capl
 def test_the_status_names_a_cache_that_cannot_be_written(cache):
     cache.write_text("a file is in the way")
     assert "cannot be written" in command("status")
+
+
+@pytest.mark.parametrize("name", ["TT", INDEX])
+def test_a_model_that_a_publishing_replaces_during_a_request_is_taken_from_the_new_version(site, ann, name, caplog):
+    tagsuggest.retrain()
+    scope = LiveScope("default")
+    scope._parts = serving("default").parts
+    ann.tagsuggest_posts.earliest("created").delete()
+    tagsuggest.retrain()
+    assert not Part.objects.filter(pk=scope._parts[name]).exists()
+    assert pack(scope.model(name)) == pack(parts.read_part(serving("default").parts[name]))
+    assert "Cannot load" not in caplog.text
+
+
+def test_the_status_trusts_a_large_model_only_for_a_while(site, monkeypatch):
+    tagsuggest.retrain()
+    large = Part.objects.latest("size")
+    assert parts.faults_of([large.pk]) == {}
+    DAMAGE["is corrupt"]([large])
+    assert parts.faults_of([large.pk]) == {}
+    monkeypatch.setattr(parts, "TRUSTED_SECONDS", 1)
+    assert "is corrupt" in str(parts.faults_of([large.pk])[large.pk])

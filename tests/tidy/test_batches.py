@@ -99,6 +99,21 @@ def test_a_removed_tag_never_returns_but_an_undone_one_may(ann):
     assert (tags_of(removed), tags_of(undone)) == ([], ["tea?"])
 
 
+@pytest.mark.parametrize("way", ["python", "rest"])
+def test_a_tag_that_the_user_chose_and_then_removed_is_not_applied(ann, client, way):
+    emptied, untouched = add_untagged(ann, "tea", 2)
+    client.force_login(ann)
+    for _ in range(2):
+        retag(emptied, "tea")
+        if way == "python":
+            retag(emptied)
+        else:
+            assert client.patch(f"/api/posts/{emptied.pk}/", {"tags": []}, "application/json").status_code == 200
+    assert emptied.proposals.count() == 1
+    apply(ann)
+    assert (tags_of(emptied), tags_of(untouched)) == ([], ["tea?"])
+
+
 def test_a_removed_tag_does_not_return_under_the_name_it_was_merged_into(ann):
     removed, marked = add_untagged(ann, "tea", 2)
     batch = apply(ann)
