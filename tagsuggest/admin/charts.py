@@ -1,5 +1,6 @@
 """A line chart's geometry, for `_chart.html`. Matplotlib would cost every web process tens of megabytes."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -15,7 +16,8 @@ class Point(NamedTuple):
 
 def line_chart(title: str, points: Sequence[Point], y_format: str, *, from_zero: bool = False) -> Mapping[str, Any]:
     xs, ys = [point.x for point in points], [point.y for point in points]
-    low, high = (0 if from_zero else min(ys) * 0.95), max(ys) * 1.05 or 1
+    levels = _round_levels(0 if from_zero else min(ys) * 0.95, max(ys) * 1.05 or 1)
+    low, high = levels[0], levels[-1]
 
     def across(x: float) -> int:
         return round(LEFT + (RIGHT - LEFT) * ((x - min(xs)) / (max(xs) - min(xs)) if len(xs) > 1 else 0.5))
@@ -27,7 +29,6 @@ def line_chart(title: str, points: Sequence[Point], y_format: str, *, from_zero:
     for point in points:
         if not labels or across(point.x) - labels[-1][0] >= 70:
             labels.append((across(point.x), point.label))
-    levels = [low + (high - low) * step / 4 for step in range(5)]
     return {
         "title": title,
         "left": LEFT,
@@ -36,3 +37,10 @@ def line_chart(title: str, points: Sequence[Point], y_format: str, *, from_zero:
         "labels": labels,
         "levels": [(up(level), format(level, y_format)) for level in levels],
     }
+
+
+def _round_levels(low: float, high: float) -> list[float]:
+    """About five multiples of 1, 2 or 5 times a power of ten, which take in both values."""
+    power = 10 ** math.floor(math.log10((high - low) / 5))
+    step = next(power * factor for factor in (1, 2, 5, 10) if (high - low) / (power * factor) <= 5)
+    return [step * number for number in range(math.floor(low / step), math.ceil(high / step) + 1)]

@@ -1,6 +1,7 @@
 """Why a scope's suggestions are missing or stale, for the admin and for `tagsuggest_status`."""
 
 import tempfile
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 from typing import Literal, NamedTuple
@@ -90,10 +91,13 @@ def _models(scope: str) -> Iterator[Finding]:
         yield Finding("note", f"Nothing is trained. The default method needs no training; topic models do. {RETRAIN}")
         return
     yield Finding("note", f"Version {version.number} serves, from run {version.info.get('run')}.")
+    stages_by_note = defaultdict(list)
     for name, stage in version.info.get("stages", {}).items():
         explains_something = stage["info"] or name not in parts
         if stage["note"] and explains_something and name in STAGES and STAGES[name].reusable:
-            yield Finding("note", f"{name}: {stage['note']}")
+            stages_by_note[stage["note"]].append(name)
+    for note, names in stages_by_note.items():
+        yield Finding("note", f"In that run, {' and '.join(names)}: {note}")
 
 
 def _runs(scope: str) -> Iterator[Finding]:
@@ -105,7 +109,7 @@ def _runs(scope: str) -> Iterator[Finding]:
             yield Finding("error", f"{last} failed, and the last good models still serve. {last.error}")
     if (seen := last_censuses(scope).get(scope)) and changes_so_far(scope)[scope] != seen["changes"]:
         automatic = config().RUNNER != "process" and config().RETRAIN_AFTER is not None
-        remedy = "A run follows within a day." if automatic else RETRAIN
+        remedy = "A run follows once enough has changed, or within a day." if automatic else RETRAIN
         yield Finding("note", f"Posts have changed since the last retraining, so trained models may lag. {remedy}")
 
 

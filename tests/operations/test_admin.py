@@ -6,6 +6,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 import tagsuggest
+from tagsuggest.admin.charts import Point, line_chart
 from tagsuggest.engine.keys import resource_id, tag_id
 from tagsuggest.models import DailyPicks, Post, Run, Snapshot, TagRule
 from tagsuggest.services.posts import Draft, save_drafts
@@ -159,6 +160,12 @@ def test_the_blocklist_holds_for_everyone_and_shows_no_ones_own_rules(site, ann,
     rule = TagRule.objects.get(owner=None)
     admin_client.post(f"{ADMIN}tagrule/{rule.pk}/change/", {"spelling": "cooking", "scope": "team"})
     assert "cooking" in tags(ann)
+
+
+@pytest.mark.parametrize(("share", "levels"), [(0.33, "0% 10% 20% 30% 40%"), (0, "0% 20% 40% 60% 80% 100%")])
+def test_a_chart_has_round_levels(share, levels):
+    chart = line_chart("", [Point(0, share, "", "")], ".0%", from_zero=True)
+    assert " ".join(label for _, label in chart["levels"]) == levels
 
 
 def test_picks_are_daily_totals_with_no_user(ann, bob, admin_client):

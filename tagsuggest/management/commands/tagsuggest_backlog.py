@@ -68,7 +68,8 @@ class Command(BaseCommand):
                 lines.append(f"{printable(str(post))[:100]}\n    {proposed}")
         if posts > len(lines):
             lines.append(f"and {posts - len(lines):,} more, which -v 2 lists.")
-        lines.append(f"At {batch.threshold:g}, {posts:,} of {len(ids):,} untagged posts would get {tags:,} tags.")
+        outcome = f"{posts:,} of {len(ids):,} untagged posts would get {counted(tags, 'tag')}"
+        lines.append(f"At {batch.threshold:g}, {outcome}.")
         self.say("\n".join([*lines, f"Nothing was changed. Use --apply to {'resume' if batch.pk else 'apply'}."]))
 
     @index_follows()
@@ -120,8 +121,12 @@ def describe(batch: Batch) -> str:
     state = f"{batch.state}, {batch.done:,} of {batch.total:,} posts done" if batch.is_unfinished else batch.state
     return (
         f"{batch} ({batch.created:%Y-%m-%d}, threshold {batch.threshold:g}): "
-        f"{batch.tags_applied:,} tags on {batch.posts_tagged:,} posts, {state}."
+        f"{counted(batch.tags_applied, 'tag')} on {counted(batch.posts_tagged, 'post')}, {state}."
     )
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def printable(text: str) -> str:

@@ -86,7 +86,8 @@ def describe(summary: Summary) -> str:
         f"{summary.skipped:9,} skipped",
         *(f"{tally.count:13,} {reason} ({tally})" for reason, tally in report.skipped.items()),
     ]
-    remarks = report.remarks | ({"new users, without a password": summary.new_users} if summary.new_users.count else {})
+    new_users = {"added as users, without a password": summary.new_users} if summary.new_users.count else {}
+    remarks = report.remarks | new_users
     if remarks:
         lines += ["Also:", *(f"{tally.count:9,} {remark} ({tally})" for remark, tally in remarks.items())]
     return "\n".join(lines)
