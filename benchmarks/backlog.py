@@ -39,7 +39,8 @@ class Score(NamedTuple):
 def load(file: Path, fifths: int) -> tuple[Any, Truth]:
     """Save that many fifths of the history for a new user, privately, the last of them without its tags."""
     from tagsuggest.evaluation.histories import from_file
-    from tagsuggest.services.posts import Draft, save_drafts
+    from tagsuggest.services.drafts import Draft
+    from tagsuggest.services.posts import save_drafts
     from tagsuggest.services.snapshots import publish_index
 
     user = get_user_model().objects.create(username=f"{file.name.partition('.')[0]}, {fifths} fifths")

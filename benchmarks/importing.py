@@ -1,4 +1,7 @@
-"""Time `tagsuggest_import` on generated files of growing size, each in a new process with a new SQLite database."""
+"""Time `tagsuggest_import` on one person's files of growing size, each in a new process with a new SQLite database.
+
+The bookmarks are generated, or with --real taken from histories, one after another.
+"""
 
 import argparse
 import io
@@ -6,23 +9,28 @@ import random
 import resource
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from datetime import UTC, datetime, timedelta
-from itertools import accumulate
+from itertools import accumulate, product
 from pathlib import Path
 
-from tagsuggest.formats.records import Record
+from tqdm import tqdm
+
+from benchmarks.tables import at_most, print_table
+from tagsuggest.engine.keys import url_key
+from tagsuggest.formats.reading import read
+from tagsuggest.formats.records import Options, Record
 from tagsuggest.formats.writing import WRITERS
 
 
-def bookmarks(count: int, description_words: int = 20) -> Iterator[Record]:
-    """An 8-word title, 4 tags and a description each, drawn by Zipf's law from 50,000 words."""
+def bookmarks(count: int) -> Iterator[Record]:
+    """An 8-word title, 4 tags and a 20-word description each, drawn by Zipf's law from 50,000 words."""
     chance = random.Random(0)
     words = ["".join(chance.choices("etaoinshrdlucm", k=chance.randint(3, 10))) for _ in range(50_000)]
     weights = list(accumulate(1 / rank for rank in range(1, len(words) + 1)))
     for number in range(count):
-        host, path, *drawn = chance.choices(words, cum_weights=weights, k=14 + description_words)
+        host, path, *drawn = chance.choices(words, cum_weights=weights, k=34)
         yield Record(
             f"https://{host}.example.org/{path}/{number}",
             title=" ".join(drawn[:8]),
@@ -31,6 +39,22 @@ def bookmarks(count: int, description_words: int = 20) -> Iterator[Record]:
             time=datetime(2010, 1, 1, tzinfo=UTC) + timedelta(hours=number),
             public=True,
         )
+
+
+def real_bookmarks(histories: Sequence[Path], count: int) -> list[Record]:
+    by_url: dict[str, Record] = {}
+    for path in histories:
+        with path.open("rb") as file:
+            by_url |= {url_key(record.url): record for record in read(file, Options())[0]}
+    if len(by_url) < count:
+        raise SystemExit(f"These histories hold only {len(by_url):,} different URLs.")
+    return list(by_url.values())[:count]
+
+
+def write(file: Path, size: int, histories: Sequence[Path] | None) -> None:
+    records = real_bookmarks(histories, size) if histories else bookmarks(size)
+    with file.open("w", encoding="utf-8", newline="") as output:
+        output.writelines(WRITERS[file.suffix[1:]].write(records))
 
 
 def measure(file: Path, public: bool) -> tuple[float, float, float]:
@@ -58,17 +82,20 @@ def main() -> None:
     parser.add_argument("--sizes", nargs="+", type=int, default=[25_000, 50_000, 100_000])
     parser.add_argument("--formats", nargs="+", choices=list(WRITERS), default=["html"])
     parser.add_argument("--public", action="store_true", help="share them, so that the public index is built too")
-    parser.add_argument("--description-words", type=int, default=20)
+    parser.add_argument("--real", nargs="+", type=Path, metavar="HISTORY")
     options = parser.parse_args()
-    print("format  bookmarks  wall s   CPU s  peak MB  CPU us each")
-    for extension in options.formats:
-        for size in options.sizes:
-            with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(max_tasks_per_child=1) as pool:
-                file = Path(folder, f"bookmarks.{extension}")
-                with file.open("w", encoding="utf-8", newline="") as output:
-                    output.writelines(WRITERS[extension].write(bookmarks(size, options.description_words)))
-                wall, cpu, peak = pool.submit(measure, file, options.public).result()
-            print(f"{extension:6} {size:10,} {wall:7.1f} {cpu:7.1f} {peak:8.0f} {cpu / size * 1e6:12.0f}", flush=True)
+    rows = []
+    for extension, size in tqdm(list(product(options.formats, options.sizes)), disable=None):
+        with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+            file = Path(folder, f"bookmarks.{extension}")
+            pool.submit(write, file, size, options.real).result()
+            rows.append((extension, size, *pool.submit(measure, file, options.public).result()))
+    cells = [(name, f"{size:,}", f"{wall:.1f}", f"{cpu:.1f}", round(peak)) for name, size, wall, cpu, peak in rows]
+    print_table(("Format", "Bookmarks", "Seconds", "CPU seconds", "Peak MB"), cells)
+    for extension, size, wall, _, peak in rows:
+        if size == 100_000:
+            at_most(f"Importing 100,000 as {extension}, s", wall, 20)
+            at_most(f"Importing 100,000 as {extension}, peak MB", peak, 500)
 
 
 if __name__ == "__main__":

@@ -107,7 +107,8 @@ def traffic(visitors: Sequence[Visitor], pause: float) -> Iterator[Traffic]:
 def measure(site: Deployment, clients: int, seconds: float, pause: float) -> bool:
     from django.contrib.auth.models import User
 
-    from tagsuggest.services.posts import Draft, save_drafts
+    from tagsuggest.services.drafts import Draft
+    from tagsuggest.services.posts import save_drafts
 
     users = [User.objects.create_user(f"client{number}") for number in range(clients)]
     save_drafts(

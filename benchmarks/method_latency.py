@@ -55,7 +55,8 @@ def measure(path: Path, queries: int) -> dict[str, list[float]]:
 
         from tagsuggest.engine.recommend import METHODS
         from tagsuggest.models.base import chunked
-        from tagsuggest.services.posts import Draft, save_drafts
+        from tagsuggest.services.drafts import Draft
+        from tagsuggest.services.posts import save_drafts
 
         owners = {entry.owner for entry in entries}
         users = dict(zip(owners, User.objects.bulk_create(User(username=str(owner)) for owner in owners), strict=True))

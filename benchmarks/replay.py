@@ -58,7 +58,8 @@ def measure(path: Path, options: argparse.Namespace) -> Figures:
         from django.test import override_settings
 
         from tagsuggest.models.base import chunked
-        from tagsuggest.services.posts import Draft, save_drafts
+        from tagsuggest.services.drafts import Draft
+        from tagsuggest.services.posts import save_drafts
         from tagsuggest.services.snapshots import publish_index
 
         # The default method uses no topic model, so those get a single sweep.

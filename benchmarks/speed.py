@@ -39,6 +39,8 @@ def main() -> None:
             ["rest", lobsters],
             ["peer", lobsters],
             ["widget", data / "person-2.jsonl.gz"],
+            ["importing", "--sizes", 100_000, "--real", data / "community.jsonl.gz", lobsters],
+            ["backlog", *sorted(data.glob("person-*.jsonl.gz"))],
             ["interfaces", folder],
         ]
         verdicts = [verdict for name, *arguments in benchmarks for verdict in run(str(name), arguments)]

@@ -10,7 +10,7 @@ from tagsuggest import limits, tag_syntax
 from tagsuggest.errors import InvalidInput
 from tagsuggest.models import Post
 from tagsuggest.services.cleaning import clean_tags
-from tagsuggest.services.posts import Draft
+from tagsuggest.services.drafts import Draft
 from tagsuggest.widgets import QuotedTagInput
 
 

@@ -26,10 +26,12 @@ class ScopeFilter(admin.SimpleListFilter):
     title = parameter_name = "scope"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(scope, scope) for scope in known_scopes()]
+        public = model_admin.get_queryset(request).order_by("scope").values_list("scope", flat=True).distinct()
+        return [(scope, scope) for scope in (known_scopes() if sees_private_posts(request) else public)]
 
     def queryset(self, request: HttpRequest, posts: QuerySet[Post]) -> QuerySet[Post]:
-        return posts if self.value() is None else posts.filter(scope=self.value())
+        scope = self.value()
+        return posts if scope is None else posts.filter(scope=scope) if scope.isprintable() else posts.none()
 
 
 class PostAdmin(Admin):

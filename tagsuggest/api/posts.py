@@ -19,7 +19,8 @@ from tagsuggest.hosts import registry
 from tagsuggest.models import Post
 from tagsuggest.models.base import DEFAULT_SCOPE, database
 from tagsuggest.services.bookmarks import save_edit
-from tagsuggest.services.posts import Draft, delete_sources, save_drafts
+from tagsuggest.services.drafts import Draft
+from tagsuggest.services.posts import delete_sources, save_drafts
 
 _Text = partial(serializers.CharField, required=False, allow_blank=True, trim_whitespace=False)
 

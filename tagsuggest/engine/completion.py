@@ -19,7 +19,9 @@ from tagsuggest.engine.view import Query, View
 from tagsuggest.engine.vocabulary import ID, NAME, USES
 
 # Someone who types is far more often at the start of their tag than inside it.
-_AT_THE_START, _WHOLE_TAG = 20, 50
+_AT_THE_START = 20
+_WHOLE_TAG = 50  # on top of that
+_TIE_BREAK = 1e-9 / 2**63  # times an id, since rows depend on the order of arrival
 _OTHERS, _USES, _SPELLED_OUT = 0.3, 0.2, 0.5
 POSTS_READ = 1000  # the typed letters leave few tags to tell apart
 
@@ -58,6 +60,6 @@ def _weighed(index: Index, key: str, clues: Clues, count: int) -> Iterable[tuple
     found += index.tags.counts.data.take(rows, axis=0)[:, USES] * (_USES / index.size)
     found[at_start] *= _AT_THE_START
     found[ids == tag_id(key)] *= _WHOLE_TAG
-    found *= 1 + ids * 1e-28  # rows depend on the order of arrival, so ids break ties
+    found *= 1 + ids * _TIE_BREAK
     best = largest(found, count)
     return zip(ids.take(best).tolist(), found.take(best).tolist(), strict=True)

@@ -15,7 +15,8 @@ from tagsuggest.hosts import registry
 from tagsuggest.hosts.host import Facts, Host
 from tagsuggest.models import Post, PostTag
 from tagsuggest.models.base import database
-from tagsuggest.services.posts import Draft, delete_sources, save_drafts
+from tagsuggest.services.drafts import Draft
+from tagsuggest.services.posts import delete_sources, save_drafts
 
 logger = logging.getLogger("tagsuggest")
 _ROUNDS = 3

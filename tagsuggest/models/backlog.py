@@ -1,11 +1,14 @@
 """What the backlog remembers: its batches, the tags that it has proposed, and the posts to leave alone."""
 
+from collections.abc import Iterable
+
 from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from tagsuggest import limits
-from tagsuggest.models.base import ScopeField
+from tagsuggest.engine.keys import tag_id
+from tagsuggest.models.base import ScopeField, chunked, database, insert_rows
 from tagsuggest.models.posts import Post
 
 
@@ -56,7 +59,7 @@ class Batch(models.Model):
 
 
 class Proposal(models.Model):
-    """A tag that the backlog put on a post, or that was turned down. It is not proposed for that post again."""
+    """A tag that the backlog put on a post, or that a person turned down or removed. It is not proposed again."""
 
     post = models.ForeignKey(Post, models.CASCADE, related_name="proposals")
     spelling = models.CharField(max_length=limits.TAG_LENGTH)
@@ -67,6 +70,17 @@ class Proposal(models.Model):
 
     def __str__(self) -> str:
         return self.spelling
+
+
+def remember_removals(removed: Iterable[tuple[int, str]]) -> None:
+    """For each post id and tag, leave a proposal that belongs to no batch, and that no undoing can delete."""
+    for chunk in chunked(removed):
+        proposals = Proposal.objects.using(database())
+        of_these = proposals.filter(post__in={post for post, _ in chunk}).values_list("pk", "post", "spelling")
+        known = {(post, tag_id(spelling)): pk for pk, post, spelling in of_these}
+        keys = {(post, tag_id(spelling)): (post, spelling) for post, spelling in chunk}
+        proposals.filter(pk__in=[known[key] for key in keys.keys() & known.keys()]).update(batch=None)
+        insert_rows(Proposal, ("post", "spelling"), [row for key, row in keys.items() if key not in known])
 
 
 class Skip(models.Model):

@@ -54,7 +54,7 @@ def chunked(values: Iterable[T], size: int = 900) -> Iterator[list[T]]:
 
 
 @contextmanager
-def large_page_cache() -> Iterator[None]:
+def large_page_cache(size: int) -> Iterator[None]:
     """For bulk writes. SQLite's usual 2 MB hold few of the index pages that hashed keys scatter them over."""
     connection = connections[database()]
     if connection.vendor != "sqlite":
@@ -62,11 +62,12 @@ def large_page_cache() -> Iterator[None]:
         return
     with connection.cursor() as cursor:
         usual = cursor.execute("PRAGMA cache_size").fetchone()[0]
-        cursor.execute("PRAGMA cache_size = -64000")  # in KiB
+        cursor.execute(f"PRAGMA cache_size = -{max(size // 1024, 32_000)}")  # in KiB
     try:
         yield
     finally:
-        connection.connection.execute(f"PRAGMA cache_size = {usual}")  # also in a transaction that has failed
+        if connection.connection:  # Django's cursor would refuse in a transaction that has failed
+            connection.connection.execute(f"PRAGMA cache_size = {usual}")
 
 
 def insert_rows(

@@ -10,8 +10,10 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from tagsuggest.engine.keys import bookmark_source, tag_id
 from tagsuggest.models import Post, PostTag
+from tagsuggest.models.backlog import remember_removals
 from tagsuggest.models.base import DEFAULT_SCOPE, database
-from tagsuggest.services.posts import Draft, delete_sources, save_drafts
+from tagsuggest.services.drafts import Draft
+from tagsuggest.services.posts import delete_sources, save_drafts
 from tagsuggest.services.retagging import hidden_tags
 
 
@@ -66,6 +68,8 @@ def save_edit(post: Post, draft: Draft, *, merging: Post | None = None) -> None:
     with transaction.atomic(using=database()):
         if merging:
             draft = _merged(draft, Draft.of(merging))
+            refused = [*post.proposals.using(database()).values_list("spelling", flat=True), *stored.tags]
+            remember_removals((merging.pk, tag) for tag in refused if tag_id(tag) not in draft.tag_ids)
             delete_sources([post.source])
         elif draft.source != post.source:
             # The row moves, so that its address here and whatever refers to it stay good.

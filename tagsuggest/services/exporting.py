@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from tagsuggest.formats.records import Record
 from tagsuggest.models import Post
 from tagsuggest.models.base import DEFAULT_SCOPE, database
-from tagsuggest.services.posts import Draft
+from tagsuggest.services.drafts import Draft
 
 
 def bookmarks(user: Any = None, scope: str = DEFAULT_SCOPE) -> QuerySet[Post]:

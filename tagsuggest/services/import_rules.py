@@ -8,7 +8,7 @@ from tagsuggest import limits
 from tagsuggest.engine.keys import tag_key
 from tagsuggest.formats.tags import TOO_MANY_TAGS
 from tagsuggest.models import UNDATED
-from tagsuggest.services.posts import Draft
+from tagsuggest.services.drafts import Draft
 
 
 def combine(drafts: list[Draft], remark: Callable[[str], None]) -> Draft:

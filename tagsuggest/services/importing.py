@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import IO, Any
@@ -15,15 +16,19 @@ from tagsuggest.engine.keys import url_key
 from tagsuggest.errors import InvalidInput
 from tagsuggest.formats.reading import read
 from tagsuggest.formats.records import Options, Record, Report, Tally, quote
-from tagsuggest.models import UNDATED, Post
+from tagsuggest.models import UNDATED
 from tagsuggest.models.base import DEFAULT_SCOPE, chunked, database, large_page_cache
 from tagsuggest.services.cleaning import clean_scope
+from tagsuggest.services.drafts import Draft
 from tagsuggest.services.import_rules import combine, merge, out_of_sight
-from tagsuggest.services.posts import Draft, stored_ids, write_drafts
+from tagsuggest.services.posts import stored_posts, write_drafts
 
-# Posts to a transaction: few enough that other writers wait about a second at most.
-BATCH = 8000
+# Posts to a transaction: few enough that other writers wait a second or two at most. A commit rewrites much of each
+# index however few rows it adds, so a very large file takes larger steps.
+BATCH, LARGEST_BATCH = 8000, 20_000
+_CACHE_PER_POST = 160  # bytes: about what the indexes on hashed keys take
 Batch = list[list[Record]]  # for each post, the entries on its URL
+Entries = list[tuple[Record, Draft]]
 
 
 @dataclass
@@ -58,39 +63,59 @@ def import_file(
     records, report = read(file, options or Options())
     summary = Summary(report, dry_run)
     owners = _owners(records, user, summary)
-    # Owner by owner, so that each one's rows and index entries lie together in the database.
+    batches = _batches(records, owners)
+    cache_bytes = len(records) * _CACHE_PER_POST
+    del records  # each batch is freed once it is saved
+    with large_page_cache(cache_bytes):
+        for batch in progress(batches):
+            # Drafting between the transactions gives the site's other writers their turn at SQLite's one lock.
+            summary = _save(_drafted(batch, owners, public, scope, summary), summary)
+            batch.clear()
+    return summary
+
+
+def _batches(records: Sequence[Record], owners: dict[str, Any]) -> list[Batch]:
+    """Owner by owner, so that each one's rows and index entries lie together in the database."""
     by_owner: dict[Any, dict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
     for record in records:
         by_owner[owners[record.user]][url_key(record.url)].append(record)
     posts = (on_url for by_url in by_owner.values() for on_url in by_url.values())
-    with large_page_cache():
-        for batch in progress(list(chunked(posts, BATCH))):
-            # Drafting between the transactions gives the site's other writers their turn at SQLite's one lock.
-            drafted: dict[int, list[tuple[Record, Draft]]] = defaultdict(list)
-            for record in chain.from_iterable(batch):
-                try:
-                    draft = _draft(record, owners[record.user], public, scope)
-                except InvalidInput as error:
-                    report.skipped[f"its {error.field} is missing or past a limit"].add(record.where, record.url)
-                else:
-                    drafted[draft.source].append((record, draft))
-                    if not dry_run:
-                        draft.digest()
-            with transaction.atomic(using=database()):
-                stored = _lock_stored(drafted)
-                changes = [_change(entries, stored.get(source), summary) for source, entries in drafted.items()]
-                if not dry_run:
-                    write_drafts(filter(None, changes))
+    return list(chunked(posts, min(max(BATCH, len(records) // 25), LARGEST_BATCH)))
+
+
+def _drafted(batch: Batch, owners: dict[str, Any], public: bool, scope: str, summary: Summary) -> dict[int, Entries]:
+    drafted = defaultdict(list)
+    for record in chain.from_iterable(batch):
+        try:
+            draft = _draft(record, owners[record.user], public, scope)
+        except InvalidInput as error:
+            summary.report.skipped[f"its {error.field} is missing or past a limit"].add(record.where, record.url)
+        else:
+            drafted[draft.source].append((record, draft))
+            if not summary.dry_run:
+                draft.digest()
+    return drafted
+
+
+def _save(drafted: dict[int, Entries], before: Summary, attempts: int = 5) -> Summary:
+    """Save a batch, and give the summary with it counted."""
+    summary = deepcopy(before)
+    try:
+        with transaction.atomic(using=database()):
+            stored = _lock_stored(drafted)
+            changes = [_change(entries, stored.get(source), summary) for source, entries in drafted.items()]
+            if not summary.dry_run:
+                write_drafts(filter(None, changes), new=drafted.keys() - stored.keys())
+    except IntegrityError:
+        # Someone has just saved one of the new URLs. Next time the file's entry is merged into their post.
+        if attempts == 1:
+            raise
+        return _save(drafted, before, attempts - 1)
     return summary
 
 
 def _lock_stored(sources: Iterable[int]) -> dict[int, Draft]:
-    posts = Post.objects.using(database()).select_for_update().order_by("source").prefetch_related("links")
-    return {
-        post.source: Draft.of(post)
-        for chunk in chunked(sorted(stored_ids(sources)))
-        for post in posts.filter(source__in=chunk)
-    }
+    return {post.source: Draft.of(post) for posts in stored_posts(sources) for post in posts.prefetch_related("links")}
 
 
 def _owners(records: Sequence[Record], user: Any, summary: Summary) -> dict[str, Any]:
@@ -138,7 +163,7 @@ def _draft(record: Record, owner: Any, public: bool, scope: str) -> Draft:
     )
 
 
-def _change(entries: list[tuple[Record, Draft]], stored: Draft | None, summary: Summary) -> Draft | None:
+def _change(entries: Entries, stored: Draft | None, summary: Summary) -> Draft | None:
     """What to save, if anything, for the file's entries on one URL."""
     record, incoming = entries[0]
     marks = {each.public for each, _ in entries}

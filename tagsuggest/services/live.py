@@ -54,7 +54,7 @@ class LiveScope:
         self._public: Index | None = None
         self._own = OwnIndexes()
         self._rules: dict[Any, Rules] = {}
-        self._rule_owners: set[Any] | None = None
+        self._rule_owners: set[int] | None = None
         self._parts: dict[str, str] = {}
         self._models: dict[str, Arrays | BrokenModel] = {}
         self._semantics: LiveSemantics | None = None
@@ -163,11 +163,11 @@ class LiveScope:
     def _rules_for(self, pk: Any) -> Rules:
         """Few users have rules of their own, and the others share the site's."""
         if self._rule_owners is None:
-            self._rule_owners = set(self._stored_rules().values_list("owner", flat=True).distinct())
-        pk = pk if pk in self._rule_owners else None
+            self._rule_owners = set(map(owner_id, self._stored_rules().values_list("owner", flat=True).distinct()))
+        pk = pk if owner_id(pk) in self._rule_owners else None
         if pk not in self._rules:
             found = Rules(set(), {})
-            if self._rule_owners & {pk, None}:
+            if owner_id(pk) in self._rule_owners:
                 mine = self._stored_rules().filter(Q(owner=pk) | Q(owner=None)).order_by("created", "pk")
                 for spelling, replacement in mine.values_list("spelling", "replacement"):
                     if replacement:

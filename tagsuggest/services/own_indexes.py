@@ -24,7 +24,8 @@ class OwnIndexes(OrderedDict[int, Index]):
         held = index.nbytes + sum([other.nbytes for other in self.values()])
         if len(self) >= MOST_USERS or held > MOST_BYTES:
             # One that fills half of the room takes seconds to build, so it goes last.
-            for other in sorted(self, key=lambda other: self[other].nbytes > MOST_BYTES / 2):
+            huge = [other for other in self if self[other].nbytes > MOST_BYTES / 2]
+            for other in [other for other in self if other not in huge] + huge:
                 held -= self.pop(other).nbytes
                 if held <= MOST_BYTES:
                     break

@@ -11,7 +11,8 @@ from tagsuggest.engine.keys import tag_id, tag_key
 from tagsuggest.errors import InvalidInput
 from tagsuggest.models import Post, PostTag, Tag
 from tagsuggest.models.base import chunked, database, insert_rows
-from tagsuggest.services.posts import Draft, save_drafts
+from tagsuggest.services.drafts import Draft
+from tagsuggest.services.posts import save_drafts
 
 
 class Edit(NamedTuple):

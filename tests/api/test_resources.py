@@ -5,8 +5,9 @@ import tagsuggest
 from tagsuggest import limits
 from tagsuggest.engine.trainers import TRAINERS, Options
 from tagsuggest.models import Post, PostTag
+from tagsuggest.services.drafts import Draft
 from tagsuggest.services.parts import store_part
-from tagsuggest.services.posts import Draft, save_drafts
+from tagsuggest.services.posts import save_drafts
 from tagsuggest.services.reading import public_entries
 from tagsuggest.services.snapshots import publish
 

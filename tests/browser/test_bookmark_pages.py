@@ -4,8 +4,9 @@ from playwright.sync_api import expect
 
 from tagsuggest import save_post
 from tagsuggest.models import Post
+from tagsuggest.services.drafts import Draft
 from tagsuggest.services.fetching import FetchFailed, Preview
-from tagsuggest.services.posts import Draft, save_drafts
+from tagsuggest.services.posts import save_drafts
 
 pytestmark = pytest.mark.browser
 PHONE = {"viewport": {"width": 320, "height": 640}, "is_mobile": True, "has_touch": True}

@@ -1,8 +1,9 @@
 import pytest
 
 from tagsuggest.services import own_indexes
+from tagsuggest.services.drafts import Draft
 from tagsuggest.services.own_indexes import OwnIndexes
-from tagsuggest.services.posts import Draft, save_drafts
+from tagsuggest.services.posts import save_drafts
 
 
 @pytest.fixture

@@ -10,7 +10,8 @@ from django.test.utils import CaptureQueriesContext
 import tagsuggest
 from tagsuggest import limits
 from tagsuggest.models import Post, PostTag
-from tagsuggest.services.posts import Draft, save_drafts
+from tagsuggest.services.drafts import Draft
+from tagsuggest.services.posts import save_drafts
 
 URL = "https://e.test/a"
 

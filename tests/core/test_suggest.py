@@ -12,7 +12,8 @@ from django.db import transaction
 import tagsuggest
 from tagsuggest.engine.keys import bookmark_source, tag_id
 from tagsuggest.models import UNDATED, Post, PostTag, Tag
-from tagsuggest.services.posts import Draft, save_drafts
+from tagsuggest.services.drafts import Draft
+from tagsuggest.services.posts import save_drafts
 from tagsuggest.services.snapshots import publish_index
 
 START = datetime(2024, 1, 1, tzinfo=UTC)

@@ -15,8 +15,9 @@ from tagsuggest.engine.document import Entry
 from tagsuggest.engine.keys import tag_id
 from tagsuggest.engine.page import read_page
 from tagsuggest.models import Post, Vector
+from tagsuggest.services.drafts import Draft
 from tagsuggest.services.live import forget_all
-from tagsuggest.services.posts import Draft, save_drafts
+from tagsuggest.services.posts import save_drafts
 from tagsuggest.services.snapshots import publish_index, serving
 from tagsuggest.training.status import findings
 

@@ -1,5 +1,5 @@
+from tagsuggest.services.drafts import Draft
 from tagsuggest.services.import_rules import merge, out_of_sight
-from tagsuggest.services.posts import Draft
 
 
 def test_a_files_tag_confirms_a_guess():

@@ -12,8 +12,9 @@ from django.test.utils import CaptureQueriesContext
 
 from tagsuggest.models import Change, Post, Snapshot
 from tagsuggest.services import importing
+from tagsuggest.services.drafts import Draft
 from tagsuggest.services.importing import import_file
-from tagsuggest.services.posts import Draft, save_drafts, save_post
+from tagsuggest.services.posts import save_drafts, save_post
 from tests.formats.files import counts, link, netscape
 
 pytestmark = pytest.mark.django_db
@@ -136,7 +137,7 @@ def test_text_that_no_database_can_hold_is_replaced(ann):
 
 
 def test_a_failed_import_can_be_run_again(ann, monkeypatch):
-    def save_only_once(drafts):
+    def save_only_once(drafts, new):
         if Post.objects.exists():
             raise OSError("disk full")
         save_drafts(drafts)

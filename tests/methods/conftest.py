@@ -3,7 +3,8 @@ from random import Random
 
 import pytest
 
-from tagsuggest.services.posts import Draft, save_drafts
+from tagsuggest.services.drafts import Draft
+from tagsuggest.services.posts import save_drafts
 from tests.methods.support import themed_posts
 
 START = datetime(2024, 1, 1, tzinfo=UTC)

@@ -12,8 +12,9 @@ from tagsuggest.engine.keys import tag_id
 from tagsuggest.engine.recommend import METHODS
 from tagsuggest.engine.trainers import PARTS_OF_METHOD
 from tagsuggest.models import Chunk, Post, TagNeighbour
+from tagsuggest.services.drafts import Draft
 from tagsuggest.services.live import forget_all
-from tagsuggest.services.posts import Draft, save_drafts
+from tagsuggest.services.posts import save_drafts
 from tests.methods.support import THEMES
 
 NOW = datetime(2024, 6, 1, tzinfo=UTC)

@@ -2,7 +2,8 @@ import pytest
 
 import tagsuggest
 from tagsuggest.models import Post, TagNeighbour, TagRule
-from tagsuggest.services.posts import Draft, save_drafts
+from tagsuggest.services.drafts import Draft
+from tagsuggest.services.posts import save_drafts
 from tagsuggest.services.related import related_tags, topics
 from tests.methods.support import THEMES
 

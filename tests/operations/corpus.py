@@ -3,7 +3,8 @@
 import random
 from datetime import UTC, datetime, timedelta
 
-from tagsuggest.services.posts import Draft, save_drafts
+from tagsuggest.services.drafts import Draft
+from tagsuggest.services.posts import save_drafts
 
 THEMES = {
     "cooking": ["recipe", "bread", "oven", "flour", "soup"],

@@ -16,7 +16,8 @@ def write_something(rng, users, ask=lambda: None):
 
     import tagsuggest
     from tagsuggest.models import Post, PostTag
-    from tagsuggest.services.posts import Draft, save_drafts
+    from tagsuggest.services.drafts import Draft
+    from tagsuggest.services.posts import save_drafts
     from tests.operations.corpus import random_post
 
     user = rng.choice(users)

@@ -9,7 +9,8 @@ import tagsuggest
 from tagsuggest.admin.charts import Point, line_chart
 from tagsuggest.engine.keys import resource_id, tag_id
 from tagsuggest.models import DailyPicks, Post, Run, Snapshot, TagRule
-from tagsuggest.services.posts import Draft, save_drafts
+from tagsuggest.services.drafts import Draft
+from tagsuggest.services.posts import save_drafts
 from tagsuggest.services.snapshots import publish_index, serving
 from tests.operations.corpus import fill
 from tests.operations.support import tags
@@ -193,3 +194,11 @@ def test_posts_can_be_listed_by_scope_before_and_after_an_index_is_published(adm
         listed = admin_client.get("/admin/tagsuggest/post/?scope=team").text
         assert "Kept in team" in listed and "Kept in default" not in listed
         publish_index("team")
+
+
+def test_a_scope_with_only_private_posts_is_named_only_to_those_who_may_see_them(ann, staff, admin_client):
+    for scope, public in (("default", True), ("team", True), ("takeover", False)):
+        tagsuggest.save_post(ann, "https://e.test/", public=public, scope=scope)
+    listed = signed_in(staff("change_post")).get("/admin/tagsuggest/post/").text
+    assert "?scope=team" in listed and "takeover" not in listed
+    assert "?scope=takeover" in admin_client.get("/admin/tagsuggest/post/?scope=%00").text

@@ -14,8 +14,9 @@ import tagsuggest
 from tagsuggest.engine.diversity import DIVERSIFIERS
 from tagsuggest.engine.recommend import METHODS
 from tagsuggest.models import Post
+from tagsuggest.services.drafts import Draft
 from tagsuggest.services.live import forget_all
-from tagsuggest.services.posts import Draft, save_drafts
+from tagsuggest.services.posts import save_drafts
 from tagsuggest.services.snapshots import serving
 from tests import urls
 from tests.operations.corpus import random_post

@@ -8,7 +8,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tagsuggest import save_post
 from tagsuggest.models import Post
-from tagsuggest.services.posts import Draft, save_drafts
+from tagsuggest.services.drafts import Draft
+from tagsuggest.services.posts import save_drafts
 from tagsuggest.views.browsing import PAGE_SIZE
 
 LIST = reverse_lazy("tagsuggest:list")

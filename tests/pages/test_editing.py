@@ -10,7 +10,8 @@ import tagsuggest
 from tagsuggest import limits
 from tagsuggest.models import Post
 from tagsuggest.models.posts import UNDATED
-from tagsuggest.services.posts import Draft, save_drafts
+from tagsuggest.services.drafts import Draft
+from tagsuggest.services.posts import save_drafts
 
 OLD = datetime(2015, 3, 1, tzinfo=UTC)
 

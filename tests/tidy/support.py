@@ -2,7 +2,8 @@ from datetime import UTC, datetime, timedelta
 
 from tagsuggest.models import Post
 from tagsuggest.services.backlog import batches
-from tagsuggest.services.posts import Draft, save_drafts
+from tagsuggest.services.drafts import Draft
+from tagsuggest.services.posts import save_drafts
 
 # The habits below are so regular that any sound ranker is surer than this.
 SURE = 0.4

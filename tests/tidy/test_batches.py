@@ -8,9 +8,10 @@ from tagsuggest.models import Batch, Post, Proposal
 from tagsuggest.services import rules
 from tagsuggest.services.backlog import batches, review
 from tagsuggest.services.backlog.proposing import FURTHER_TAGS
-from tagsuggest.services.bookmarks import most_used_tags
+from tagsuggest.services.bookmarks import most_used_tags, save_edit
 from tagsuggest.services.cleanup import merging
-from tagsuggest.services.posts import Draft, save_drafts
+from tagsuggest.services.drafts import Draft
+from tagsuggest.services.posts import save_drafts
 from tests.tidy.support import HABITS, SURE, add_untagged, apply, bookmark, finish, tags_of, teach, undo
 
 pytestmark = pytest.mark.usefixtures("taught")
@@ -123,6 +124,40 @@ def test_a_removed_tag_does_not_return_under_the_name_it_was_merged_into(ann):
     assert (tags_of(removed), tags_of(marked)) == ([], ["infusions?"])
     undo(batch)
     assert tags_of(marked) == []
+
+
+@pytest.mark.parametrize("merge_undone", [False, True])
+def test_neither_a_merge_nor_an_undoing_counts_as_removing_a_tag(ann, merge_undone):
+    (post,) = add_untagged(ann, "tea")
+    batch = apply(ann)
+    merged = merging.merge(ann, "tea", "teas")
+    if merge_undone:
+        merging.undo(ann, merged)
+    undo(batch)
+    assert tags_of(post) == []
+    apply(ann)
+    assert tags_of(post) == ["tea?" if merge_undone else "teas?"]
+
+
+def test_undoing_a_batch_cannot_erase_a_removal(ann):
+    (post,) = add_untagged(ann, "tea")
+    batch = apply(ann)
+    retag(post)
+    save_drafts([Draft(ann.pk, post.url, post.title, tags=["chai"], unconfirmed=["chai"])])
+    merging.merge(ann, "tea", "chai")
+    undo(batch)
+    assert tags_of(post) == ["chai?"]
+    assert list(post.proposals.values_list("spelling", "batch")) == [("tea", None)]
+
+
+def test_a_removal_follows_a_bookmark_that_is_joined_to_another(ann):
+    (post,) = add_untagged(ann, "tea")
+    apply(ann)
+    retag(post)
+    other = add_untagged(ann, "tea", 2)[1]
+    save_edit(post, Draft(ann.pk, other.url, other.title), merging=other)
+    apply(ann)
+    assert tags_of(other) == []
 
 
 def test_blocked_tags_and_skipped_bookmarks_are_left_out(ann):

@@ -5,6 +5,7 @@ from django.urls import reverse
 import tagsuggest
 from tagsuggest import limits
 from tagsuggest.models import TagRule
+from tagsuggest.services import rules
 from tests.tidy.support import HABITS, bookmark, tags_of, teach
 
 
@@ -51,3 +52,9 @@ def test_it_needs_a_user_who_may_use_the_scope(signed_in):
 def test_blocks_have_a_limit(signed_in, monkeypatch):
     monkeypatch.setattr(limits, "BLOCKED_TAGS", 1)
     assert [send(signed_in, tag=tag).status_code for tag in "aab"] == [204, 204, 400]
+
+
+def test_a_block_holds_for_a_user_whose_key_is_given_as_a_string(ann, taught):
+    rules.block(ann, "tea")
+    found = tagsuggest.suggest(type(ann)(pk=str(ann.pk)), title="Brewing green tea", min_score=0)
+    assert found and "tea" not in [one.tag for one in found]

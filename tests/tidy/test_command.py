@@ -5,7 +5,8 @@ from django.core.management import CommandError, call_command
 
 from tagsuggest.models import Batch
 from tagsuggest.services.backlog import batches
-from tagsuggest.services.posts import Draft, save_drafts
+from tagsuggest.services.drafts import Draft
+from tagsuggest.services.posts import save_drafts
 from tests.tidy.support import SURE, add_untagged, apply, tags_of, url
 
 pytestmark = pytest.mark.usefixtures("taught")

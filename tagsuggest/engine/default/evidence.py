@@ -67,8 +67,8 @@ class Evidence:
         self._ages = np.maximum(clues.now - self._created, 0).astype(np.float32)
         counted = np.array(tag_counts, np.float32)
         self.uses, self._from_text = counted[:, USES, None], counted[:, USES_FROM_TEXT, None]
-        of_terms = np.array([(lookup.read, lookup.idf, lookup.worth) for lookup in lookups], np.float32)
-        self._read, self._idf, self._worth = of_terms[:, 0:1], of_terms[:, 1:2], of_terms[:, 2:3]
+        by_term = np.array([(lookup.read, lookup.idf, lookup.worth) for lookup in lookups], np.float32)
+        self._read, self._idf, self._worth = by_term[:, 0:1], by_term[:, 1:2], by_term[:, 2:3]
         self._sizes = np.array([[[lookup.index.size]] for lookup in lookups], np.float32)
         self.shares = self.counts / (self._read.mT + 1)
 

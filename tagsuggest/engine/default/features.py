@@ -23,12 +23,15 @@ from tagsuggest.engine.vocabulary import ID, NAME, OPENING, PARTS, USES, form_ro
 
 FROM_OWN, FROM_PUBLIC, FROM_ONLY_INDEX = 36, 28, 52
 
-TEXT_FEATURES = {
-    **{"in title": 3, "in URL": 3, "in description": 3, "capitalised": 3, "capital inside": 3, "early": 10},
-    **{"is the site's name": 3, "parts found": 3, "parts": 1, "spelled out": 3, "spelled exactly": 3, "letters": 0.3},
-    **{"is a noun": 3, "is new": 3, "words joined": 1},
-    **{"inside a word": 3, "initials": 3, "same opening": 3, "classifier": 1, "has a classifier": 1},
+# Each feature with its scale, as in `evidence.FEATURES`.
+_OF_ITS_WORDS = {
+    **{"in title": 3, "in URL": 3, "in description": 3, "capitalised": 3, "capital inside": 3},
+    **{"early": 10, "is the site's name": 3, "parts found": 3},
 }
+_OF_SPELLING = {"spelled out": 3, "spelled exactly": 3, "letters": 0.3, "is a noun": 3, "is new": 3, "words joined": 1}
+_LOOSE = {"inside a word": 3, "initials": 3, "same opening": 3}
+TEXT_FEATURES = {**_OF_ITS_WORDS, "parts": 1, **_OF_SPELLING, **_LOOSE, "classifier": 1, "has a classifier": 1}
+_ROW = {name: row for row, name in enumerate(TEXT_FEATURES)}
 TEXT_CONTEXT = {"title words": 1, "description words": 1, "URL words": 1, "chosen tags": 1}
 _SCALES = np.array([*TEXT_FEATURES.values()] + [*evidence.FEATURES.values()] * 2, np.float32)[:, None]
 _CONTEXT_SCALES = np.array([*evidence.CONTEXT.values()] * 2 + [*TEXT_CONTEXT.values()], np.float32)
@@ -97,9 +100,10 @@ class Candidates:
         table = np.zeros((len(_SCALES), len(self.ids)), np.float32)
         of_text, of_indexes = table[: len(TEXT_FEATURES)], table[len(TEXT_FEATURES) :].reshape(2, -1, len(self.ids))
         its_words, spelled_out = self._text_features(of_text)
-        of_text[-2:] = classify(classifiers, self.clues.page, self.view.owner, self.ids)
+        of_text[_ROW["classifier"] :] = classify(classifiers, self.clues.page, self.view.owner, self.ids)
         if self.lookups:
-            of_indexes[0 if self.public else 1 :][: len(self.lookups)] = self.evidence.features(its_words, spelled_out)
+            first = 0 if self.public else 1  # the public index's features come first, and stay zero without one
+            of_indexes[first : first + len(self.lookups)] = self.evidence.features(its_words, spelled_out)
         context: list[float] = []
         for lookup in (self.public, self.own):
             context += self.evidence.context(self.lookups.index(lookup)) if lookup else [0] * len(evidence.CONTEXT)
@@ -116,7 +120,8 @@ class Candidates:
         is_part = parts != 0
         its_words = np.full(parts.shape, missing)
         its_words[is_part] = list(map(position.get, parts[is_part].tolist(), repeat(missing)))
-        found, part_count, spelling, loosely = table[:8], table[8], table[9:15], table[15:18]
+        found, part_count = table[: _ROW["parts"]], table[_ROW["parts"]]
+        spelling = table[_ROW["spelled out"] : _ROW["inside a word"]]
         part_count[:] = 1 + is_part[1] + is_part[2]
         for column, phrase in enumerate(map(clues.names.get, names)):
             if phrase:
@@ -127,21 +132,21 @@ class Candidates:
                 if len(phrase) > part_count.item(column):
                     its_words[: len(phrase), column] = [position.get(word_term(word), missing) for word in phrase]
                     part_count[column] = len(phrase)
-        traits = np.zeros((8, missing + 1), np.float32)
-        traits[:5] = clues.occurrences.T
-        traits[5:, :missing] = _BY_POSITION[:, :missing]
+        traits = np.zeros((len(_OF_ITS_WORDS), missing + 1), np.float32)
+        traits[: _ROW["early"]] = clues.occurrences.T
+        traits[_ROW["early"] :, :missing] = _BY_POSITION[:, :missing]
         if clues.page.url and (site_name := position.get(word_term(clues.page.url[0]))) is not None:
-            traits[6, site_name] = 1
+            traits[_ROW["is the site's name"], site_name] = 1
         found[:] = traits.take(its_words, axis=1).sum(1) / part_count
-        for row, terms, signals in (
-            (0, names, signs.inside),
-            (0, letters, signs.inside),
-            (1, letters, signs.initials),
-            (2, openings, signs.openings),
+        for name, terms, signals in (
+            ("inside a word", names, signs.inside),
+            ("inside a word", letters, signs.inside),
+            ("initials", letters, signs.initials),
+            ("same opening", openings, signs.openings),
         ):
             if not signals.isdisjoint(terms):
-                loosely[row, list(compress(count(), map(signals.__contains__, terms)))] = 1
-        return its_words, np.maximum(spelling[0], found[7] == 1)
+                table[_ROW[name]].put(list(compress(count(), map(signals.__contains__, terms))), 1)
+        return its_words, np.maximum(table[_ROW["spelled out"]], table[_ROW["parts found"]] == 1)
 
 
 def indexes_of(view: View) -> tuple[Index | None, Index | None]:

@@ -141,7 +141,9 @@ def _settle(batch: Batch, ids: list[int]) -> Refusals:
     if batch.state == State.CONFIRMING:
         return write([Edit(post, add=list(tags.values())) for post, tags in untouched.items()])
     refusals = write([Edit(post, remove=list(tags.values())) for post, tags in untouched.items()])
-    # An undone tag may be proposed again. One that a person removed keeps its row, and so may not.
-    for chunk in chunked(pk for post, tags in untouched.items() if post not in refusals for pk in tags):
+    # An undone tag may be proposed again, though the write has just recorded it as removed.
+    undone = {post.pk: tags for post, tags in untouched.items() if post not in refusals}
+    stored = proposals.filter(post__in=undone).values_list("pk", "post", "spelling")
+    for chunk in chunked([pk for pk, post, tag in stored if pk in undone[post] or tag in undone[post].values()]):
         proposals.filter(pk__in=chunk).delete()
     return refusals

@@ -11,7 +11,8 @@ from tagsuggest.errors import InvalidInput
 from tagsuggest.models import Merge, MergedLink, Post, PostTag, TagRule
 from tagsuggest.models.base import DEFAULT_SCOPE, chunked, database, insert_rows
 from tagsuggest.services.cleanup.finding import links_of
-from tagsuggest.services.posts import Draft, save_drafts
+from tagsuggest.services.drafts import Draft
+from tagsuggest.services.posts import save_drafts
 from tagsuggest.services.retagging import hidden_tags, locked, with_links
 from tagsuggest.services.rules import follow_merges, required_tag, rules_of
 
@@ -33,7 +34,7 @@ def merge(user: Any, tag: str, target: str) -> Merge:
         for ids in chunked(list(links_of(user).filter(tag=tag_id(tag)).values_list("post", flat=True))):
             posts = [post for post in locked(ids) if _link(post, tag)]
             insert_rows(MergedLink, _RECORDED, [_record(done, post) for post in posts])
-            save_drafts([_merged(post, done, is_secret) for post in posts])
+            save_drafts([_merged(post, done, is_secret) for post in posts], by_a_person=False)
             done.post_count += len(posts)
         if not done.post_count:
             raise InvalidInput(_("None of your bookmarks has the tag “%(tag)s”.") % {"tag": tag}, "tag")
@@ -52,7 +53,7 @@ def undo(user: Any, done: Merge) -> int:
         for records in chunked(list(done.links.all())):
             by_post = {record.post_id: record for record in records}
             posts = [post for post in locked(by_post) if _link(post, done.target)]
-            save_drafts([_restored(post, done, by_post[post.pk]) for post in posts])
+            save_drafts([_restored(post, done, by_post[post.pk]) for post in posts], by_a_person=False)
             restored += len(posts)
         rules_of(user).filter(merge=done.pk).delete()
         merges_of(user).filter(pk=done.pk).delete()

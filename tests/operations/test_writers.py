@@ -1,0 +1,67 @@
+"""Two writers on one post."""
+
+import io
+from concurrent.futures import ThreadPoolExecutor, wait
+
+import pytest
+from django.db import connections
+
+import tagsuggest
+from tagsuggest.models import Post
+from tagsuggest.services import importing
+from tests.tidy.support import tags_of
+
+pytestmark = pytest.mark.django_db(transaction=True)
+URL = "https://e.test/"
+
+
+@pytest.fixture
+def meanwhile():
+    def run(call):
+        try:
+            return call()
+        finally:
+            connections.close_all()
+
+    with ThreadPoolExecutor(2) as pool:
+        yield lambda call: pool.submit(run, call)
+
+
+def import_while_saving(ann, meanwhile, monkeypatch, **saved):
+    """The save starts once the import has read what is stored."""
+    saves, lock_stored = [], importing._lock_stored
+
+    def read_then_save(sources):
+        stored = lock_stored(sources)
+        if not saves:
+            saves.append(meanwhile(lambda: tagsuggest.save_post(ann, URL, **saved)))
+            wait(saves, timeout=0.5)
+        return stored
+
+    monkeypatch.setattr(importing, "_lock_stored", read_then_save)
+    file = io.BytesIO(b'{"url": "https://e.test/", "title": "From the file", "tags": ["file"]}')
+    summary = importing.import_file(file, user=ann, public=True)
+    saves[0].result()
+    return summary
+
+
+def test_an_import_never_overwrites_a_post_that_is_saved_during_it(ann, meanwhile, monkeypatch):
+    summary = import_while_saving(ann, meanwhile, monkeypatch, title="Mine", tags=["mine"])
+    post = Post.objects.get()
+    assert (post.title, post.public, tags_of(post)[0]) == ("Mine", False, "mine")
+    assert summary.added + summary.updated == 1
+
+
+def test_an_import_and_a_save_that_bring_the_same_new_tag_do_not_deadlock(ann, meanwhile, monkeypatch):
+    tagsuggest.save_post(ann, URL, tags=["old"])
+    assert import_while_saving(ann, meanwhile, monkeypatch, tags=["file"]).updated == 1
+    assert tags_of(Post.objects.get()) == ["file"]
+
+
+def test_saving_and_deleting_one_post_at_once_raises_nothing(ann, meanwhile):
+    saving = meanwhile(lambda: [tagsuggest.save_post(ann, URL, tags=[f"tag{number % 2}"]) for number in range(150)])
+    deleted = 0
+    while not saving.done():
+        deleted += tagsuggest.delete_post(ann, URL)
+    saving.result()
+    assert deleted + Post.objects.count() > 0
