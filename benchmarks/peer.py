@@ -7,7 +7,10 @@ Omikuji gets one thread, its Bonsai setting and tf-idf vectors of our terms. Mak
 
 import argparse
 import io
+import os
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import omikuji
@@ -33,6 +36,20 @@ def write_training_file(history: Path, path: Path) -> None:
             print(",".join(str(labels[tag]) for tag in entry.tags), *pairs, file=file)
 
 
+@contextmanager
+def muted() -> Iterator[None]:
+    """Omikuji writes a line for each post, past Python's streams."""
+    kept = {stream: os.dup(stream) for stream in (1, 2)}
+    with Path(os.devnull).open("w") as nowhere:
+        for stream in kept:
+            os.dup2(nowhere.fileno(), stream)
+    try:
+        yield
+    finally:
+        for stream, copy in kept.items():
+            os.dup2(copy, stream)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("history", type=Path)
@@ -49,9 +66,10 @@ def main() -> None:
         write_training_file(history, folder / "posts.txt")
         bonsai = omikuji.Model.default_hyper_param()
         bonsai.cluster_balanced, bonsai.cluster_k, bonsai.max_depth = False, 100, 3
-        started = time.process_time()
-        omikuji.Model.train_on_data(str(folder / "posts.txt"), bonsai, n_threads=1)
-        theirs = time.process_time() - started
+        with muted():
+            started = time.process_time()
+            omikuji.Model.train_on_data(str(folder / "posts.txt"), bonsai, n_threads=1)
+            theirs = time.process_time() - started
     print_table(("Index, CPU s", "Omikuji, CPU s", "Ratio"), [(f"{ours:.1f}", f"{theirs:.1f}", f"{theirs / ours:.1f}")])
     at_least("Omikuji's training ÷ building and serving the index", theirs / ours, 5)
 

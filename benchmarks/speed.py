@@ -31,7 +31,9 @@ def run(name: str, arguments: list[object]) -> Iterator[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path, help="the folder of histories")
-    data = parser.parse_args().data
+    parser.add_argument("--sites", type=Path, help="a folder in which to keep the generated sites for the next run")
+    options = parser.parse_args()
+    data = options.data
     lobsters = data / "lobsters.jsonl.gz"
     with tempfile.TemporaryDirectory() as folder:
         benchmarks: list[list[object]] = [
@@ -41,7 +43,7 @@ def main() -> None:
             ["widget", data / "person-2.jsonl.gz"],
             ["importing", "--sizes", 100_000, "--real", data / "community.jsonl.gz", lobsters],
             ["backlog", *sorted(data.glob("person-*.jsonl.gz"))],
-            ["interfaces", folder],
+            ["interfaces", options.sites or folder],
         ]
         verdicts = [verdict for name, *arguments in benchmarks for verdict in run(str(name), arguments)]
     print("\n## Goals\n", *verdicts, sep="\n")

@@ -17,7 +17,6 @@ from django.utils.timezone import get_current_timezone
 from tagsuggest.admin.base import Admin, ReadOnlyAdmin, sees_private_posts
 from tagsuggest.engine.keys import resource_id, tag_id, tag_key, url_key
 from tagsuggest.models import Post, PostTag, Resource, Tag
-from tagsuggest.training.schedule import known_scopes
 
 
 class ScopeFilter(admin.SimpleListFilter):
@@ -26,6 +25,8 @@ class ScopeFilter(admin.SimpleListFilter):
     title = parameter_name = "scope"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        from tagsuggest.training.schedule import known_scopes  # loads NumPy, which start-up must not
+
         public = model_admin.get_queryset(request).order_by("scope").values_list("scope", flat=True).distinct()
         return [(scope, scope) for scope in (known_scopes() if sees_private_posts(request) else public)]
 

@@ -1,7 +1,6 @@
 """What every endpoint shares. Only authentication comes from the host's REST framework settings."""
 
 from functools import cached_property
-from io import BytesIO
 from typing import IO, Any, cast
 
 from django.core.exceptions import RequestDataTooBig
@@ -13,6 +12,7 @@ from rest_framework.renderers import BaseRenderer, JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.throttling import BaseThrottle
+from rest_framework.utils import json
 from rest_framework.views import APIView, exception_handler
 
 from tagsuggest import limits
@@ -40,16 +40,20 @@ class ObjectParser(parsers.JSONParser):
         if len(body) > limits.REQUEST_BYTES:
             raise TooLarge
         try:
-            # Without the context, the body is UTF-8 whatever charset the caller names.
-            data = super().parse(BytesIO(body), parser_context={"encoding": "utf-8"})
+            data = json.loads(body.decode())  # UTF-8, whatever charset the caller names
         except RecursionError:
             raise exceptions.ParseError("The JSON is nested too deeply.") from None
+        except ValueError as error:
+            raise exceptions.ParseError(f"The body is not valid JSON: {error}") from None
         if not isinstance(data, dict):
             raise exceptions.ParseError('The body must be a JSON object, such as {"title": "Night trains"}.')
         return data
 
 
-class FirstRenderer(DefaultContentNegotiation):
+class OnlyJSON(DefaultContentNegotiation):
+    def select_parser(self, request: Request, parsers: Any) -> Any:
+        return parsers[0] if request.content_type == "application/json" else super().select_parser(request, parsers)
+
     def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> tuple[BaseRenderer, str]:
         return renderers[0], renderers[0].media_type
 
@@ -72,7 +76,7 @@ class Endpoint(APIView):
     throttle_classes: list[type[BaseThrottle]] = [MinuteThrottle]
     parser_classes = [ObjectParser]
     renderer_classes: list[type[BaseRenderer]] = [AsciiJSONRenderer]
-    content_negotiation_class: Any = FirstRenderer
+    content_negotiation_class: Any = OnlyJSON
     versioning_class = None
     metadata_class = None
     schema = None  # we ship our own, and stay out of the host's

@@ -23,7 +23,7 @@ _AT_THE_START = 20
 _WHOLE_TAG = 50  # on top of that
 _TIE_BREAK = 1e-9 / 2**63  # times an id, since rows depend on the order of arrival
 _OTHERS, _USES, _SPELLED_OUT = 0.3, 0.2, 0.5
-POSTS_READ = 1000  # the typed letters leave few tags to tell apart
+POSTS_READ = 800  # the typed letters leave few tags to tell apart
 
 
 def complete(typed: str, query: Query, view: View, limit: int) -> list[Suggestion]:
@@ -42,7 +42,7 @@ def _matches(key: str, query: Query, view: View, count: int) -> Iterator[Suggest
     total = sum(weights.values())
     for tag, weight in sorted(weights.items(), key=lambda pair: -pair[1]):
         own_spelling = view.own.tags.spelling(tag)
-        uses = (view.own if own_spelling else view.public).count(tag)
+        uses = (view.own if own_spelling else view.public).tags.uses_of(tag)
         reason = how_often(uses, bool(own_spelling), view.translations)
         yield Suggestion(own_spelling or view.public.tags.spelling(tag) or "", round(weight / total, 5), reason)
 

@@ -22,6 +22,7 @@ def recommend(
     if diversifier not in DIVERSIFIERS:
         choices = ", ".join(DIVERSIFIERS)
         raise InvalidInput(f"There is no diversifier {diversifier!r}. Choose from: {choices}.", "diversify")
+    view.floor = min_score
     ranked = takewhile(lambda suggestion: suggestion.score >= min_score, METHODS[method](query, view))
     ranked_and_allowed = allowed(ranked, query, view)
     if query.tags and diversifier != "none":

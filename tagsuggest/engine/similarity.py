@@ -19,7 +19,6 @@ class Similarity:
 
     def __init__(self, index: Index, depth: int = POSTS_READ, floor: float = 0) -> None:
         self._index, self._depth, self._floor = index, depth, floor
-        self._uses: dict[int, int] = {}
         self._companions: dict[int, dict[int, float]] = {}
 
     def __call__(self, first: str, second: str) -> float:
@@ -32,18 +31,13 @@ class Similarity:
 
     def cooccurrence(self, first: int, second: int) -> float:
         """Eq. 6 in its larger direction. The two differ only in the divisor n(t), so that is from the rarer tag."""
-        (fewer, rarer), (more, commoner) = sorted(((self.uses(first), first), (self.uses(second), second)))
+        (fewer, rarer), (more, commoner) = sorted((self._index.tags.uses_of(tag), tag) for tag in (first, second))
         # At best the two have their resources to themselves, in the same proportion on each.
         if not fewer or more / (more + fewer) < self._floor:
             return 0.0
         if rarer not in self._companions:
             self._companions[rarer] = self.companions(rarer)
         return self._companions[rarer].get(commoner, 0.0)
-
-    def uses(self, tag: int) -> int:
-        if tag not in self._uses:
-            self._uses[tag] = self._index.tags.uses([tag]).item()
-        return self._uses[tag]
 
     def companions(self, tag: int) -> dict[int, float]:
         """Σ q(other | m) · Q(m | tag) over resources m, for every other tag: its mean share where this tag is used."""

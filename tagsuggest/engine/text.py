@@ -35,6 +35,7 @@ _RUN = regex.compile(
     ) (?: ['’] (?:s|t|ll|re|ve|d|m) \b )?""",
     regex.VERBOSE | regex.VERSION1,
 )
+_BETWEEN_WORDS = bytes(code if chr(code).isalnum() or code in b".+#'_" else ord(" ") for code in range(256))
 _STARTS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
 # A change of script, or a space, bounds these. Longer runs, Hiragana and Thai are clauses or particles.
 _UNSPACED_WORD = regex.compile(r"\p{Han}{2,4}|[\p{Katakana}ー]{2,8}|\p{Hangul}{2,8}")
@@ -44,12 +45,13 @@ _INFLECTION = re.compile(r"(?<=...)(?:(?<=(.))\1)?(?:ings?|ies|ie|es|e|y|s)?$")
 
 def runs(text: str) -> list[str]:
     """Words as written: `C++`, `.NET`, an emoji, or a stretch of a script that has no spaces."""
-    pieces = text.replace("/", " ").replace("-", " ").split()
-    # Most pieces are plain words, which need no pattern.
-    if text.isascii() and "".join(pieces).isalnum():
-        return pieces
+    # Most of a text is plain words between punctuation, which need no pattern.
+    if text.isascii():
+        text = f"{text} ".encode().translate(_BETWEEN_WORDS).decode().replace(". ", " ")
+        if text.replace(" ", "").isalnum():
+            return text.split()
     found: list[str] = []
-    for piece in pieces:
+    for piece in text.split():
         found += (piece,) if piece.isalnum() and piece.isascii() else _RUN.findall(piece)
     return found
 
@@ -133,7 +135,7 @@ class TagForm(NamedTuple):
     opening: int  # the term of its first letters, which forms of a word share in most languages
 
 
-@lru_cache(maxsize=5000)
+@lru_cache(maxsize=2000)
 def tag_form(spelling: str) -> TagForm:
     joined = "".join(runs(fold(spelling))) or tag_key(spelling)
     padded = (*tag_parts(spelling), *[0] * TAG_PARTS)[:TAG_PARTS]

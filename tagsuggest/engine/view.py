@@ -47,6 +47,7 @@ class View:
     blocked: Collection[int] = ()  # ids of tags never to suggest
     aliases: Mapping[int, str] = field(default_factory=dict)  # ids of merged tags, and what to suggest instead
     new_tags: bool = True
+    floor: float = 0  # no lower score will be shown, so a method may stop there
     guesses: bool = True  # whether to offer tags that nothing ties to the page
     translations: Translations = field(default_factory=gettext.NullTranslations)
     mixing: Mixing = field(default_factory=Mixing)

@@ -35,6 +35,9 @@ class Vocabulary:
         uses: Array = self.counts.data[self.rows(np.asarray(ids, np.int64)), USES]
         return uses
 
+    def uses_of(self, tag: int) -> int:
+        return sum([self.counts.data.item(row, USES) for row in self._by_id.rows_of(tag)])
+
     def in_use(self) -> Array:
         """The ids of all the tags that some post has, in ascending order."""
         return np.sort(self.forms.data[self.counts.data[:, USES].nonzero()[0], ID])

@@ -42,7 +42,7 @@ def word_id(word: str) -> int:
     return xxh3_64_intdigest(word.lower().replace("_", " ").replace("-", " ").encode(errors="replace"))
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=4096)
 def senses(word: str) -> tuple[int, ...]:
     """The word's noun senses, the commonest first. A word that WordNet lacks is tried as a plural."""
     word = word.lower()

@@ -1,6 +1,5 @@
 """Reading the change log: which posts may differ from what this process last saw."""
 
-from functools import cache
 from typing import Any, NamedTuple
 
 from django.db import connections
@@ -24,7 +23,7 @@ class Journal:
     """A place in one scope's log.
 
     Reading on from the last id misses a change that commits late, rolls back or is lost in a restore. Each of those
-    alters the sum of the log's random tokens, which the same query checks.
+    alters the sum of the log's random tokens, which is all that is read while nothing changes.
     """
 
     def __init__(self, scope: str) -> None:
@@ -35,6 +34,9 @@ class Journal:
 
     def read(self) -> list[Touched]:
         with connections[database()].cursor() as cursor:
+            cursor.execute(_summing(), [self._scope])
+            if (cursor.fetchone()[0] or 0) == self._sum:
+                return []
             cursor.execute(_reading_on(), [self._scope, self._scope, self._last_id])
             rows = cursor.fetchall()
         fresh = [row for row in rows if row[1] not in self._seen]
@@ -60,13 +62,16 @@ class Journal:
         return [Touched(source, owner, *posts.get(source, (False, None))) for source, owner in differing]
 
 
-@cache
-def _reading_on() -> str:
+def _summing() -> str:
     # Every suggestion starts with this query, and the ORM would take five times as long to write it as it takes to run.
+    return f"SELECT SUM(token) FROM {Change._meta.db_table} WHERE scope = %s"
+
+
+def _reading_on() -> str:
+    """With the sum again, as of the same moment as the rows."""
     changes, posts = Change._meta.db_table, Post._meta.db_table
     return (
-        f"SELECT c.id, c.token, c.source, c.owner, p.public, p.digest, "
-        f"(SELECT SUM(token) FROM {changes} WHERE scope = %s) "
+        f"SELECT c.id, c.token, c.source, c.owner, p.public, p.digest, ({_summing()}) "
         f"FROM {changes} c LEFT JOIN {posts} p ON p.source = c.source AND p.scope = c.scope "
         f"WHERE c.scope = %s AND c.id >= %s"
     )

@@ -62,7 +62,7 @@ class LiveScope:
 
     def view(self, user: Any) -> View:
         """Hold the lock for as long as the view is used."""
-        pk = user_pk(user)
+        pk, settings = user_pk(user), config()
         owner = owner_id(pk)
         try:
             public = self._catch_up()
@@ -78,7 +78,7 @@ class LiveScope:
             *self._rules_for(pk),
             new_tags=policy(self.scope).new_tags,
             translations=_wording(translation.get_language()),
-            mixing=Mixing(config().AGGREGATION, config().KEYWORD_WEIGHT, config().LOCAL_WEIGHT),
+            mixing=Mixing(settings.AGGREGATION, settings.KEYWORD_WEIGHT, settings.LOCAL_WEIGHT),
             semantics=partial(self._semantics_of, pk),
         )
 

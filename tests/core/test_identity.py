@@ -1,8 +1,11 @@
 import unicodedata
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import tagsuggest
+from tagsuggest.engine import text
 from tagsuggest.engine.keys import tag_id, url_key
 from tagsuggest.engine.text import twin_key, words
 from tagsuggest.models import Post, Resource, Tag
@@ -140,3 +143,9 @@ def test_evidence_from_the_site(ann, saved, asked, same_site):
         tagsuggest.save_post(ann, f"https://other{number}.test/", tags=[f"other{number}"])
     reasons = {found.tag: found.reason for found in tagsuggest.suggest(ann, url=f"https://{asked}/9", min_score=0)}
     assert (reasons["chatter"] == "You used it on 4 bookmarks from this site") is same_site
+
+
+@settings(max_examples=500, derandomize=True, deadline=None)
+@given(st.text("ab1S .+#'_-/,\té", max_size=12))
+def test_the_shortcuts_for_plain_words_agree_with_the_pattern(written):
+    assert text.runs(written) == text._RUN.findall(written)

@@ -191,13 +191,13 @@ def test_an_undated_post_does_not_count_as_recent(ann):
     assert offered(ann, min_score=0) == ["dated", "undated"]
 
 
-def test_a_suggestion_takes_one_query_with_or_without_changes(ann, django_assert_num_queries):
+def test_a_suggestion_takes_one_query_and_one_more_after_a_change(ann, django_assert_num_queries):
     fill(ann, public=True)
     offered(ann, title="bread")
     with django_assert_num_queries(1):
         offered(ann, title="bread")
     tagsuggest.save_post(ann, "id:1", title="bread", tags=["fresh"], created=NOW)
-    with django_assert_num_queries(1):
+    with django_assert_num_queries(2):
         assert "fresh" in offered(ann, title="bread", min_score=0)
 
 

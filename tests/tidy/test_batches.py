@@ -6,7 +6,7 @@ import tagsuggest
 from tagsuggest.errors import InvalidInput
 from tagsuggest.models import Batch, Post, Proposal
 from tagsuggest.services import rules
-from tagsuggest.services.backlog import batches, review
+from tagsuggest.services.backlog import batches, proposing, review
 from tagsuggest.services.backlog.proposing import FURTHER_TAGS
 from tagsuggest.services.bookmarks import most_used_tags, save_edit
 from tagsuggest.services.cleanup import merging
@@ -39,6 +39,14 @@ def test_nothing_below_the_threshold_is_applied(ann):
     assert tags_of(post) == []
     apply(ann, 0.6)
     assert (tags_of(post), tags_of(unknown)) == (["tea?"], [])
+
+
+def test_only_a_low_threshold_makes_new_tags_of_a_titles_words(bob, monkeypatch):
+    (post,) = add_untagged(bob, "tea")
+    [(_, found)] = proposing.propose([post.pk], 0.05)
+    assert "tea" in [one.tag for one in found if one.is_new]
+    monkeypatch.setattr(proposing, "NEW_TAGS_BELOW", 0.05)
+    assert list(proposing.propose([post.pk], 0.05)) == [(post, [])]
 
 
 def test_further_tags_are_discounted_before_they_meet_the_threshold(ann):

@@ -16,9 +16,13 @@ def rank(query: Query, view: View) -> Iterator[Suggestion]:
     candidates = candidates_for(query, view)
     if not len(candidates.ids):
         return
-    scores, reasons = probabilities(candidates), Reasons(candidates)
+    scores = probabilities(candidates)
+    reasons = None
     for column in (-scores).argsort(kind="stable").tolist():
-        score, tag = scores.item(column), candidates.ids.item(column)
+        score, tag = round(scores.item(column), 5), candidates.ids.item(column)
+        if score < view.floor:
+            return
         if view.guesses or score >= SURE_ENOUGH_TO_GUESS or candidates.is_tied_to_the_page(column):
+            reasons = reasons or Reasons(candidates)
             new = candidates.new_tags.get(tag)
-            yield Suggestion(new or view.spelling(tag) or "", round(score, 5), reasons.of(column), bool(new))
+            yield Suggestion(new or view.spelling(tag) or "", score, reasons.of(column), bool(new))

@@ -18,6 +18,7 @@ _POST_DECAYS = (POST_DECAYS * (POST_DECAYS > 1e-20)).astype(np.float32)  # subno
 _TIME_DECAYS = -1 / np.array([[900], [86_400], [30 * 86_400]], np.float32)
 _STEEPNESS = np.array([[1], [3], [7], [3]], np.float32)
 _LATELY = 1 / np.arange(MOST_PER_TERM + 1, 1, -1)  # a term's n-th newest post counts 1/(n + 1)
+_NO_POSTS = np.inf  # so that a word which no post has is never the rarest
 _EVERY_ROW = np.ones((1, RECENT + SIMILAR), np.float32)
 
 # Each feature, and the factor that brings its small values near 1 before the logarithm is taken.
@@ -76,8 +77,9 @@ class Evidence:
         """`FEATURES`. `its_words` has the positions of each candidate's words among the query's."""
         votes, best_similarity = self._votes()
         words = self._clues.word_rows
-        totals = np.array([[*lookup.totals[words], 0] for lookup in self._lookups], np.float32).take(its_words, axis=1)
-        rarest = np.where(totals, totals, totals.max(1, keepdims=True)).min(1, keepdims=True)
+        totals = [[total or _NO_POSTS for total in (*lookup.totals[words], 0)] for lookup in self._lookups]
+        rarest = np.array(totals, np.float32).take(its_words, axis=1).min(1, keepdims=True)
+        rarest[rarest == _NO_POSTS] = 0
         became = spelled_out * self._from_text / (rarest + 1)
         likely = votes[:, 1:2] + np.minimum(became, 1) + self.shares[:, :1]
         blocks = (
@@ -120,7 +122,8 @@ class Evidence:
 
     def _with_its_word(self, its_words: Array) -> Array:
         shares = np.concatenate((self.shares[:, self._clues.word_rows], 0 * self.uses), axis=1)
-        best: Array = shares[:, its_words, numbers(its_words.shape[1])].max(1, keepdims=True)
+        cells = its_words * shares.shape[2] + numbers(shares.shape[2])
+        best: Array = shares.reshape(len(shares), -1).take(cells, axis=1).max(1, keepdims=True)
         return best
 
     def _chosen(self) -> tuple[Array, Array]:

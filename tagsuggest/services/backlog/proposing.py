@@ -19,10 +19,12 @@ if TYPE_CHECKING:
     from tagsuggest.engine.view import View
 
 # Chosen with `python -m benchmarks.backlog --choose`.
-THRESHOLD = 0.7
+THRESHOLD = 0.75
 # On a backlog, a post's further tags are right this much less often than best tags of the same score.
 FURTHER_TAGS = 0.85
 LOWEST_THRESHOLD = 0.05
+# Words of the text that look sure to become new tags are often wrong, and would add to the vocabulary unreviewed.
+NEW_TAGS_BELOW = 0.5
 TAGS_PER_POST = 20
 # Posts to a transaction, and so the most that a stop can lose.
 STEP = 200
@@ -62,6 +64,7 @@ def propose(
         for (owner, scope), theirs in groupby(posts.filter(pk__in=chunk), attrgetter("owner", "scope")):
             for few in chunked(theirs, POSTS_PER_VIEW):
                 with open_view(owner, scope) as view:
+                    view.new_tags &= threshold < NEW_TAGS_BELOW
                     proposed = [(post, _suggestions(post, view, earlier[post.pk], threshold, limit)) for post in few]
                 yield from proposed
 
