@@ -10,7 +10,7 @@ from statistics import mean
 from typing import Any
 
 from benchmarks.tables import print_table
-from tagsuggest.engine.recommend import METHODS
+from tagsuggest.engine.methods import METHODS
 from tagsuggest.engine.trainers import Options
 from tagsuggest.evaluation.contestants import BASELINES
 from tagsuggest.evaluation.histories import from_file

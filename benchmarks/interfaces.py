@@ -167,6 +167,7 @@ def measure(folder: Path, size: int, hoarder: bool) -> dict[str, Timing]:
     client, newest = Client(SERVER_NAME="localhost"), Post.objects.latest("pk").pk
     client.force_login(user)
     tagsuggest.save_post(user, "https://example.org/untagged", title="Waiting in the backlog")
+    tagsuggest.save_post(user, "https://example.org/twins", tags=["kettle", "kettles"])  # so that no page is empty
     calls = list(without_text(user, client))
     for suffix, long in (("", False), (", 20 KB", True)):
         pages = islice(pages_to_ask_about(size, long=long), 500 * long, None)

@@ -53,7 +53,7 @@ def measure(path: Path, queries: int) -> dict[str, list[float]]:
         start_django(Path(folder))
         from django.contrib.auth.models import User
 
-        from tagsuggest.engine.recommend import METHODS
+        from tagsuggest.engine.methods import METHODS
         from tagsuggest.models.base import chunked
         from tagsuggest.services.drafts import Draft
         from tagsuggest.services.posts import save_drafts

@@ -49,6 +49,10 @@ def timed(call: Callable[[], T], into: list[float]) -> T:
     return result
 
 
+def suggest(*arguments: Any, **options: Any) -> Any:
+    return tagsuggest.suggest(*arguments, **options)  # so that the first call pays for loading the code
+
+
 def measure(path: Path, options: argparse.Namespace) -> Figures:
     history = read_history(path)
     protocol = protocols.last_post_out if options.last_post_out else protocols.replay
@@ -83,7 +87,7 @@ def measure(path: Path, options: argparse.Namespace) -> Figures:
         for entry, _ in split.tests:
             user, fields = users[entry.owner], post(entry)
             text = {name: fields[name] for name in ("url", "title", "description")}
-            found = timed(partial(tagsuggest.suggest, user, **text, min_score=0, now=fields["created"]), suggesting)
+            found = timed(partial(suggest, user, **text, min_score=0, now=fields["created"]), suggesting)
             timed(partial(User.objects.get, pk=user.pk), looking_up)
             chosen = set(map(tag_key, entry.tags))
             right = len(chosen.intersection(tag_key(suggestion.tag) for suggestion in found))

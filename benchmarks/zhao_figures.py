@@ -19,7 +19,7 @@ from tagsuggest.engine.diversity import THRESHOLD, diversify
 from tagsuggest.engine.document import Entry
 from tagsuggest.engine.keys import owner_id, tag_key
 from tagsuggest.engine.memory import MemorySite, Sample
-from tagsuggest.engine.recommend import METHODS
+from tagsuggest.engine.methods import METHODS
 from tagsuggest.engine.trainers import TRAINERS, Options
 from tagsuggest.engine.view import Query
 from tagsuggest.engine.wordnet import is_noun

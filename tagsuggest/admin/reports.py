@@ -9,7 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from tagsuggest.admin.base import Admin, sees_private_posts
 from tagsuggest.admin.charts import Point, line_chart
 from tagsuggest.engine.diversity import DIVERSIFIERS
-from tagsuggest.engine.recommend import METHODS
+from tagsuggest.engine.methods import METHODS
 from tagsuggest.errors import InvalidInput, NotTrained
 from tagsuggest.forms import TagsField
 from tagsuggest.models import Post

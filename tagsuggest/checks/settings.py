@@ -65,7 +65,7 @@ def _a_training_option(name: str) -> Callable[[Any], str]:
 
 
 _FAULTS = {
-    "METHOD": _one_of("tagsuggest.engine.recommend.METHODS"),
+    "METHOD": _one_of("tagsuggest.engine.methods.METHODS"),
     "DIVERSIFY": _one_of("tagsuggest.engine.diversity.DIVERSIFIERS"),
     "AGGREGATION": _one_of("tagsuggest.engine.mixing.AGGREGATIONS"),
     "RUNNER": _one_of("tagsuggest.checks.settings.RUNNERS"),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from tagsuggest.engine import cooccurrence, default, hybrid
+from tagsuggest.engine import default
 from tagsuggest.engine.diversity import DIVERSIFIERS, diversify
 from tagsuggest.engine.keys import tag_id
 from tagsuggest.engine.suggestion import Suggestion
@@ -11,19 +11,26 @@ from tagsuggest.engine.text import twin_key
 from tagsuggest.engine.view import Method, Query, View
 from tagsuggest.errors import InvalidInput
 
-METHODS: dict[str, Method] = {"default": default.rank, **hybrid.METHODS, "cooccurrence": cooccurrence.rank}
+
+def method_named(name: str) -> Method:
+    if name == "default":
+        return default.rank
+    from tagsuggest.engine.methods import METHODS  # most processes never need the papers' code
+
+    if name not in METHODS:
+        raise InvalidInput(f"There is no method {name!r}. Choose from: {', '.join(METHODS)}.", "method")
+    return METHODS[name]
 
 
 def recommend(
     query: Query, view: View, *, method: str = "default", diversifier: str = "default", limit: int, min_score: float = 0
 ) -> list[Suggestion]:
-    if method not in METHODS:
-        raise InvalidInput(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.", "method")
+    rank = method_named(method)
     if diversifier not in DIVERSIFIERS:
         choices = ", ".join(DIVERSIFIERS)
         raise InvalidInput(f"There is no diversifier {diversifier!r}. Choose from: {choices}.", "diversify")
     view.floor = min_score
-    ranked = takewhile(lambda suggestion: suggestion.score >= min_score, METHODS[method](query, view))
+    ranked = takewhile(lambda suggestion: suggestion.score >= min_score, rank(query, view))
     ranked_and_allowed = allowed(ranked, query, view)
     if query.tags and diversifier != "none":
         twins = {twin_key(tag) for tag in query.tags}

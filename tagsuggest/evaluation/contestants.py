@@ -11,7 +11,8 @@ from tagsuggest.engine.baselines.folkrank import AdaptedPageRank, FolkRank
 from tagsuggest.engine.baselines.pitf import PITF
 from tagsuggest.engine.document import Entry
 from tagsuggest.engine.keys import tag_key, url_key
-from tagsuggest.engine.recommend import METHODS, allowed
+from tagsuggest.engine.methods import METHODS
+from tagsuggest.engine.recommend import allowed
 from tagsuggest.engine.suggestion import Suggestion
 from tagsuggest.engine.view import Query, View
 from tagsuggest.evaluation.protocols import Split

@@ -14,7 +14,7 @@ from tagsuggest.engine.document import Entry
 from tagsuggest.engine.index import Index
 from tagsuggest.engine.keys import tag_key
 from tagsuggest.engine.memory import MemorySite, Sample
-from tagsuggest.engine.recommend import METHODS
+from tagsuggest.engine.methods import METHODS
 from tagsuggest.engine.similarity import Similarity
 from tagsuggest.engine.trainers import TRAINERS, Options
 from tagsuggest.engine.view import View, no_model

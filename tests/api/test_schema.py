@@ -11,7 +11,8 @@ from hypothesis import HealthCheck, settings
 
 import tagsuggest
 from tagsuggest.api import urls
-from tagsuggest.engine.recommend import DIVERSIFIERS, METHODS
+from tagsuggest.engine.methods import METHODS
+from tagsuggest.engine.recommend import DIVERSIFIERS
 from tagsuggest.models import Post
 from tagsuggest.training.runs import want_run
 

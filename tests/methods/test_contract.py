@@ -9,7 +9,7 @@ import pytest
 import tagsuggest
 from tagsuggest.engine.diversity import DIVERSIFIERS
 from tagsuggest.engine.keys import tag_id
-from tagsuggest.engine.recommend import METHODS
+from tagsuggest.engine.methods import METHODS
 from tagsuggest.engine.trainers import PARTS_OF_METHOD
 from tagsuggest.models import Chunk, Post, TagNeighbour
 from tagsuggest.services.drafts import Draft

@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 from pkgutil import resolve_name
 
-from tagsuggest.engine.recommend import METHODS
+from tagsuggest.engine.methods import METHODS
 
 PAGE = (Path(__file__).parents[2] / "docs" / "methods.md").read_text(encoding="utf-8")
 

@@ -12,7 +12,7 @@ from django.urls import include, path
 
 import tagsuggest
 from tagsuggest.engine.diversity import DIVERSIFIERS
-from tagsuggest.engine.recommend import METHODS
+from tagsuggest.engine.methods import METHODS
 from tagsuggest.models import Post
 from tagsuggest.services.drafts import Draft
 from tagsuggest.services.live import forget_all

@@ -6,7 +6,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tagsuggest import limits
 from tagsuggest.conf import config
 from tagsuggest.engine.diversity import DIVERSIFIERS
-from tagsuggest.engine.recommend import METHODS
+from tagsuggest.engine.methods import METHODS
 from tagsuggest.engine.trainers import Options as Training
 from tagsuggest.errors import TagsuggestError
 from tagsuggest.evaluation.contestants import BASELINES
