@@ -3,13 +3,13 @@
 import struct
 from array import array
 from collections.abc import Collection, Sequence
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from xxhash import xxh3_64_intdigest, xxh32_intdigest
 
 from tagsuggest.engine.keys import RULES_VERSION, tag_id, tag_key
+from tagsuggest.engine.memo import memo
 from tagsuggest.engine.page import read_page
 from tagsuggest.engine.text import STEMMER_VERSION, tag_parts
 
@@ -102,7 +102,7 @@ def analyse(entry: Entry, source: int, hidden: Collection[int] = ()) -> Document
     return Document(entry.created, tie, source, entry.owner, resource, terms, spellings, bytes(marks))
 
 
-@lru_cache(maxsize=20_000)
+@memo(20_000)
 def _read_tag(spelling: str) -> tuple[int, tuple[str, str, tuple[int, ...], int]]:
     """A tag's id, with its tidy spelling, its key, its parts, and its origin if a text has all those parts."""
     parts = tuple(tag_parts(spelling))

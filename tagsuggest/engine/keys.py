@@ -6,6 +6,8 @@ from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
+from tagsuggest.engine.memo import memo
+
 RULES_VERSION = 1
 NOBODY = 0
 
@@ -80,7 +82,7 @@ def hash_key(*parts: str) -> int:
     return int.from_bytes(digest) >> 1
 
 
-@lru_cache(maxsize=20_000)
+@memo(20_000)
 def tag_id(spelling: str) -> int:
     return hash_key("tag", tag_key(spelling))
 

@@ -1,11 +1,12 @@
 """A URL, title and description as the terms that an index files them under."""
 
-from functools import cache, lru_cache
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
 from tagsuggest import limits
 from tagsuggest.engine.keys import parse_url, resource_id
+from tagsuggest.engine.memo import memo
 from tagsuggest.engine.text import STOP_WORDS, term, word_term, words
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ def _read_url(url: str) -> tuple[Place, list[str]]:
     return Place(resource_id(url), section, host_term, site_term), [*in_host, *in_path][:_MOST_URL_WORDS]
 
 
-@lru_cache(maxsize=10_000)
+@memo(10_000)
 def _read_host(host: str) -> tuple[int, int, tuple[str, ...]]:
     is_number = host.startswith("[") or host.rpartition(".")[2].isdigit()
     site = host if is_number else _suffixes().privatesuffix(host) or host

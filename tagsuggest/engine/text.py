@@ -12,6 +12,7 @@ import Stemmer
 from xxhash import xxh3_64_intdigest
 
 from tagsuggest.engine.keys import fold, tag_id, tag_key
+from tagsuggest.engine.memo import memo
 
 STEMMER_VERSION: str = Stemmer.version()
 TAG_PARTS = 3
@@ -106,7 +107,7 @@ def stem_terms(words: list[str]) -> Iterator[int]:
     return map(term, _stemmers.english.stemWords(words))
 
 
-@lru_cache(maxsize=30_000)
+@memo(30_000)
 def word_term(word: str) -> int:
     return term(_stemmers.english.stemWord(word))
 

@@ -26,7 +26,7 @@ from tagsuggest.services.posts import stored_posts, write_drafts
 # Posts to a transaction: few enough that other writers wait a second or two at most. A commit rewrites much of each
 # index however few rows it adds, so a very large file takes larger steps.
 BATCH, LARGEST_BATCH = 8000, 20_000
-_CACHE_PER_POST = 160  # bytes: about what the indexes on hashed keys take
+_CACHE_PER_POST = 250  # bytes: about what the indexes on hashed keys take
 Batch = list[list[Record]]  # for each post, the entries on its URL
 Entries = list[tuple[Record, Draft]]
 

@@ -9,6 +9,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
+from tagsuggest.engine.memo import roomy_memos
 from tagsuggest.errors import InvalidInput, TagsuggestError
 from tagsuggest.formats.records import DATE_ORDERS, TAG_SEPARATORS, Options
 from tagsuggest.models.base import DEFAULT_SCOPE
@@ -50,6 +51,7 @@ class Command(BaseCommand):
         parser.add_argument("--scope", default=DEFAULT_SCOPE)
 
     @no_collections()
+    @roomy_memos()
     @index_follows()
     def handle(self, *, file: str, user: str | None, public: bool, dry_run: bool, scope: str, **given: Any) -> None:
         options = Options(
