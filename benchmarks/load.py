@@ -122,12 +122,12 @@ def measure(site: Deployment, clients: int, seconds: float, pause: float) -> boo
             runs.append(site.manage("tagsuggest_retrain", "--sweeps=20", "--verbosity=0").wait())
             time.sleep(max(0, min(10, end - time.monotonic())))
     lost = result.lost()
+    print(site.log.read_text()[-4000:], *result.errors[:10], sep="\n")
     print(
         f"{connection.vendor}: {len(result.seconds):,} requests, {len(result.saved):,} posts kept, "
         f"{runs.count(0)} of {len(runs)} runs published, {len(result.errors)} errors, {len(lost)} posts lost; "
         f"median {median(result.seconds) * 1000:.0f} ms, 99% {quantiles(result.seconds, n=100)[98] * 1000:.0f} ms"
     )
-    print(*result.errors[:10], site.log.read_text()[-4000:], sep="\n")
     return not (result.errors or lost or any(runs))
 
 

@@ -17,10 +17,10 @@ from tagsuggest.api.serializing import paged, validated
 from tagsuggest.engine.keys import bookmark_source, tag_id
 from tagsuggest.hosts import registry
 from tagsuggest.models import Post
-from tagsuggest.models.base import DEFAULT_SCOPE, database
+from tagsuggest.models.base import DEFAULT_SCOPE, database, in_transaction
 from tagsuggest.services.bookmarks import save_edit
 from tagsuggest.services.drafts import Draft
-from tagsuggest.services.posts import delete_sources, save_drafts
+from tagsuggest.services.posts import delete_sources, write_drafts
 
 _Text = partial(serializers.CharField, required=False, allow_blank=True, trim_whitespace=False)
 
@@ -58,8 +58,7 @@ class _Bookmarks(Endpoint):
     def save(self, draft: Draft) -> Any:
         if draft.scope != DEFAULT_SCOPE and registry.named(draft.scope):
             raise exceptions.PermissionDenied(f"The scope {draft.scope!r} mirrors a model. Change its objects instead.")
-        with transaction.atomic(using=database()):
-            return PostOutput(self.own().get(pk=save_drafts([draft])[draft.source])).data
+        return in_transaction(lambda: PostOutput(self.own().get(pk=write_drafts([draft])[draft.source])).data)
 
 
 class Posts(_Bookmarks):

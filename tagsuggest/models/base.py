@@ -1,13 +1,13 @@
 """What the models share: one database, scopes that compare exactly, and quick inserts."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
 from django.apps import apps
-from django.db import connections, models, router
+from django.db import OperationalError, connections, models, router, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models.constants import OnConflict
 
@@ -51,6 +51,19 @@ def chunked(values: Iterable[T], size: int = 900) -> Iterator[list[T]]:
     remaining = iter(values)
     while chunk := list(islice(remaining, size)):
         yield chunk
+
+
+def in_transaction(work: Callable[[], T], attempts: int = 3) -> T:
+    """Do all of it or none. InnoDB's gap locks can deadlock writers of different rows, so the loser tries again."""
+    connection = connections[database()]
+    try:
+        with transaction.atomic(using=connection.alias):
+            return work()
+    except OperationalError as error:
+        is_ours = connection.get_autocommit()  # a deadlock ends the caller's transaction too, if there is one
+        if "deadlock" not in str(error).lower() or not is_ours or attempts == 1:
+            raise
+    return in_transaction(work, attempts - 1)
 
 
 @contextmanager

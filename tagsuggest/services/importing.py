@@ -17,7 +17,7 @@ from tagsuggest.errors import InvalidInput
 from tagsuggest.formats.reading import read
 from tagsuggest.formats.records import Options, Record, Report, Tally, quote
 from tagsuggest.models import UNDATED
-from tagsuggest.models.base import DEFAULT_SCOPE, chunked, database, large_page_cache
+from tagsuggest.models.base import DEFAULT_SCOPE, chunked, in_transaction, large_page_cache
 from tagsuggest.services.cleaning import clean_scope
 from tagsuggest.services.drafts import Draft
 from tagsuggest.services.import_rules import combine, merge, out_of_sight
@@ -99,19 +99,21 @@ def _drafted(batch: Batch, owners: dict[str, Any], public: bool, scope: str, sum
 
 def _save(drafted: dict[int, Entries], before: Summary, attempts: int = 5) -> Summary:
     """Save a batch, and give the summary with it counted."""
-    summary = deepcopy(before)
+
+    def work() -> Summary:
+        summary, stored = deepcopy(before), _lock_stored(drafted)
+        changes = [_change(entries, stored.get(source), summary) for source, entries in drafted.items()]
+        if not summary.dry_run:
+            write_drafts(filter(None, changes), new=drafted.keys() - stored.keys())
+        return summary
+
     try:
-        with transaction.atomic(using=database()):
-            stored = _lock_stored(drafted)
-            changes = [_change(entries, stored.get(source), summary) for source, entries in drafted.items()]
-            if not summary.dry_run:
-                write_drafts(filter(None, changes), new=drafted.keys() - stored.keys())
+        return in_transaction(work)
     except IntegrityError:
         # Someone has just saved one of the new URLs. Next time the file's entry is merged into their post.
         if attempts == 1:
             raise
         return _save(drafted, before, attempts - 1)
-    return summary
 
 
 def _lock_stored(sources: Iterable[int]) -> dict[int, Draft]:

@@ -3,22 +3,32 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from django.db import connections, transaction
+from django.db import connections
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from tagsuggest.engine.keys import bookmark_source, owner_id, tag_id, tag_key
 from tagsuggest.models import Change, Post, PostTag, Resource, Tag
 from tagsuggest.models.backlog import remember_removals
-from tagsuggest.models.base import DEFAULT_SCOPE, chunked, database, delete_rows, insert_rows, select_rows
+from tagsuggest.models.base import (
+    DEFAULT_SCOPE,
+    chunked,
+    database,
+    delete_rows,
+    in_transaction,
+    insert_rows,
+    select_rows,
+)
 from tagsuggest.models.changes import log_changes
 from tagsuggest.services.cleaning import clean_scope, clean_tags, clean_url, user_pk
 from tagsuggest.services.drafts import Draft, ids_of
 
 _POST_FIELDS = ("scope", "source", "object_id", "owner", "resource", "url", "title", "description", "notes", "public")
+_LINK_FIELDS = ("post", "tag", "spelling", "position", "hidden", "chosen")
 
 
 def save_post(
@@ -42,11 +52,14 @@ def delete_post(user: Any, url: str, *, scope: str = DEFAULT_SCOPE) -> bool:
 
 
 def delete_sources(sources: Iterable[int]) -> int:
-    with transaction.atomic(using=database()):
-        # Reading them takes the locks, which `delete` would leave until it has listed the links.
-        locked = [list(posts.values_list("pk", flat=True)) for posts in stored_posts(sources)]
-        posts = Post.objects.using(database()).only("scope", "source", "owner")
-        return sum(posts.filter(pk__in=ids).delete()[1].get(Post._meta.label, 0) for ids in locked)
+    return in_transaction(partial(_delete, list(sources)))
+
+
+def _delete(sources: list[int]) -> int:
+    # Reading them takes the locks, which `delete` would leave until it has listed the links.
+    locked = [list(posts.values_list("pk", flat=True)) for posts in stored_posts(sources)]
+    posts = Post.objects.using(database()).only("scope", "source", "owner")
+    return sum(posts.filter(pk__in=ids).delete()[1].get(Post._meta.label, 0) for ids in locked)
 
 
 def save_drafts(drafts: Iterable[Draft], *, by_a_person: bool = True) -> dict[int, int]:
@@ -54,8 +67,7 @@ def save_drafts(drafts: Iterable[Draft], *, by_a_person: bool = True) -> dict[in
 
     The backlog never puts back a tag that was removed `by_a_person`.
     """
-    with transaction.atomic(using=database()):
-        return write_drafts(drafts, by_a_person=by_a_person)
+    return in_transaction(partial(write_drafts, list(drafts), by_a_person=by_a_person))
 
 
 def write_drafts(drafts: Iterable[Draft], *, by_a_person: bool = True, new: Collection[int] = ()) -> dict[int, int]:
@@ -72,9 +84,7 @@ def write_drafts(drafts: Iterable[Draft], *, by_a_person: bool = True, new: Coll
     _insert_posts([draft for draft in whole if draft.source in new], now)
     _insert_posts([draft for draft in whole if draft.source not in new], now, upsert_on="source")
     ids = dict(select_rows(Post, "source, id", "source", by_source))
-    for chunk in chunked(pk for source, pk in ids.items() if source not in new):
-        delete_rows(PostTag, "post_id", chunk)  # `delete()` would load each link and log its post again
-    _insert_links(whole, ids)
+    _write_links(whole, ids, may_have_links=[pk for source, pk in ids.items() if source not in new])
     if by_a_person:
         remember_removals(
             (ids[source], tag)
@@ -152,12 +162,22 @@ def _insert_posts(drafts: Collection[Draft], now: datetime, upsert_on: str | Non
     insert_rows(Post, (*_POST_FIELDS, "created", "modified", "digest"), rows, upsert_on=upsert_on)
 
 
-def _insert_links(drafts: Collection[Draft], ids: dict[int, int]) -> None:
+def _write_links(drafts: Collection[Draft], ids: dict[int, int], may_have_links: list[int]) -> None:
+    """Links that stay keep their rows. Deleting and inserting one key again would make InnoDB lock its neighbours."""
+    stored = select_rows(PostTag, "post_id, tag_id, id", "post_id", may_have_links)
+    leaving = {(post, tag): pk for post, tag, pk in stored}
     flag = bool if connections[database()].vendor == "postgresql" else int  # SQLite's driver is slow to bind a bool
-    rows = []
+    added, kept = [], []
     for draft in drafts:
-        pk, hidden, unconfirmed = ids[draft.source], ids_of(draft.hidden), ids_of(draft.unconfirmed)
+        post, hidden, unconfirmed = ids[draft.source], ids_of(draft.hidden), ids_of(draft.unconfirmed)
         for position, tag in enumerate(draft.tag_ids):
-            rows.append((pk, tag, draft.tags[position], position, flag(tag in hidden), flag(tag not in unconfirmed)))
-    rows.sort(key=itemgetter(1))  # so that a statement touches few pages of the index of tags
-    insert_rows(PostTag, ("post", "tag", "spelling", "position", "hidden", "chosen"), rows)
+            row = (post, tag, draft.tags[position], position, flag(tag in hidden), flag(tag not in unconfirmed))
+            if leaving and (post, tag) in leaving:
+                kept.append((leaving.pop((post, tag)), *row))
+            else:
+                added.append(row)
+    for chunk in chunked(leaving.values()):
+        delete_rows(PostTag, "id", chunk)  # `delete()` would load each link and log its post again
+    insert_rows(PostTag, ("id", *_LINK_FIELDS), kept, upsert_on="id")
+    # In the order of their tags, so that a statement touches few pages of that index.
+    insert_rows(PostTag, _LINK_FIELDS, sorted(added, key=itemgetter(1)))

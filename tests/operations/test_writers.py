@@ -4,11 +4,11 @@ import io
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
-from django.db import connections
+from django.db import OperationalError, connections, transaction
 
 import tagsuggest
-from tagsuggest.models import Post
-from tagsuggest.services import importing
+from tagsuggest.models import Post, PostTag
+from tagsuggest.services import importing, posts
 from tests.tidy.support import tags_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -65,3 +65,28 @@ def test_saving_and_deleting_one_post_at_once_raises_nothing(ann, meanwhile):
         deleted += tagsuggest.delete_post(ann, URL)
     saving.result()
     assert deleted + Post.objects.count() > 0
+
+
+def test_an_edit_keeps_the_rows_of_the_tags_that_stay(ann):
+    tagsuggest.save_post(ann, URL, tags=["tea", "green", "cup"])
+    rows = dict(PostTag.objects.values_list("spelling", "pk"))
+    tagsuggest.save_post(ann, URL, tags=["Cup", "pot", "tea"])
+    assert tags_of(Post.objects.get()) == ["Cup", "pot", "tea"]
+    assert list(PostTag.objects.exclude(spelling="pot").values_list("pk", flat=True)) == [rows["cup"], rows["tea"]]
+
+
+def test_the_loser_of_a_deadlock_tries_again_unless_the_transaction_is_its_callers(ann, monkeypatch):
+    log_changes, deadlocks = posts.log_changes, []
+
+    def lose_once(changes):
+        if deadlocks:
+            raise deadlocks.pop()
+        log_changes(changes)
+
+    monkeypatch.setattr(posts, "log_changes", lose_once)
+    deadlocks.append(OperationalError("Deadlock found when trying to get lock"))
+    tagsuggest.save_post(ann, URL, tags=["kept"])
+    deadlocks.append(OperationalError("deadlock detected"))
+    with pytest.raises(OperationalError), transaction.atomic():
+        tagsuggest.save_post(ann, URL, tags=["lost"])
+    assert tags_of(Post.objects.get()) == ["kept"]
