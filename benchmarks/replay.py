@@ -91,14 +91,15 @@ def measure(path: Path, options: argparse.Namespace) -> Figures:
             timed(partial(User.objects.get, pk=user.pk), looking_up)
             chosen = set(map(tag_key, entry.tags))
             right = len(chosen.intersection(tag_key(suggestion.tag) for suggestion in found))
-            hits.append((right / 5, right / len(chosen)))
+            hits.append((right, len(chosen)))
             if split.saves_tests:
                 timed(partial(tagsuggest.save_post, user, **fields), saving)
 
     median, lookup = statistics.median(suggesting), statistics.median(looking_up)
     tail, save = statistics.quantiles(suggesting, n=100)[98] / median, statistics.median(saving or [0]) / lookup
-    f1 = statistics.harmonic_mean([statistics.mean(column) for column in zip(*hits, strict=True)])
-    return Figures(history.name, f1, median * 1e3, median / lookup, tail, suggesting[0] * 1e3, save)
+    from tagsuggest.engine.default.examples import f1_of_hits  # only now, or the first call would find the code loaded
+
+    return Figures(history.name, f1_of_hits(hits), median * 1e3, median / lookup, tail, suggesting[0] * 1e3, save)
 
 
 def judge(rows: list[Figures]) -> None:

@@ -109,7 +109,7 @@ def stem_terms(words: list[str]) -> Iterator[int]:
 
 @memo(30_000)
 def word_term(word: str) -> int:
-    return term(_stemmers.english.stemWord(word))
+    return term(stem(word))
 
 
 @lru_cache(maxsize=10_000)

@@ -3,9 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache
-from importlib import import_module
-from types import ModuleType
 from typing import Any
 
 from tagsuggest.engine.keys import bookmark_source, object_source, owner_id, resource_id, tag_id, url_key
@@ -76,17 +73,14 @@ class Draft:
     def digest(self) -> bytes:
         """Made once, so ask only when the draft is final. Bulk work asks before it takes a lock."""
         if not self._digest:
+            from tagsuggest.engine.document import Entry, analyse  # compiles patterns that start-up has no use for
+
             unconfirmed = ids_of(self.unconfirmed)
             chosen = [tag for tag in self.tags if tag_id(tag) not in unconfirmed] if unconfirmed else self.tags
             created = self.created.timestamp() if self.created else 0
-            entry = _document().Entry(owner_id(self.owner), self.url, self.title, self.description, chosen, created)
-            self._digest = _document().analyse(entry, self.source, ids_of(self.hidden)).pack()
+            entry = Entry(owner_id(self.owner), self.url, self.title, self.description, chosen, created)
+            self._digest = analyse(entry, self.source, ids_of(self.hidden)).pack()
         return self._digest
-
-
-@cache
-def _document() -> ModuleType:
-    return import_module("tagsuggest.engine.document")  # compiles patterns that start-up has no use for
 
 
 def ids_of(spellings: Collection[str] | None) -> set[int]:
