@@ -165,6 +165,7 @@ def test_the_endpoint_is_off_by_default_for_signed_in_users_and_throttled(site, 
     def preview(url=site.url):
         return client.post(reverse("tagsuggest-api:preview"), {"url": url}, content_type="application/json")
 
+    cache.clear()  # the throttle goes by primary key, which earlier tests' users have had
     client.force_login(ann)
     assert preview().status_code == 404
     settings.TAGSUGGEST = {"FETCH_PAGES": True}
