@@ -30,7 +30,8 @@ def known_scopes() -> list[str]:
 def collect(scope: str | None = None) -> list[Run]:
     """Ask for the runs that are due, and give all that have not ended, the oldest first."""
     for due, reason in list(_due()):
-        if scope in (None, due):
+        # Another collector may have started it since, and a second run would follow for nothing.
+        if scope in (None, due) and not runs().filter(scope=due, index_only=False, is_open=True).exists():
             want_run(due, reason)
     return [run for run in runs().filter(is_open=True).order_by("pk") if scope in (None, run.scope)]
 
