@@ -1,18 +1,21 @@
 """When a scope is retrained without anyone asking."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 
+from django.db import IntegrityError, transaction
 from django.db.models import Max
 from django.utils import timezone
 
 from tagsuggest import hosts
 from tagsuggest.conf import config
 from tagsuggest.models import Change, Run, Snapshot, Stage
-from tagsuggest.models.base import DEFAULT_SCOPE, database
+from tagsuggest.models.base import DEFAULT_SCOPE, database, in_transaction
 from tagsuggest.models.runs import State
 from tagsuggest.services.snapshots import changes_so_far
-from tagsuggest.training.runs import runs, want_run
+from tagsuggest.training.runs import runs
 from tagsuggest.training.stages import CENSUS
 
 REST = {State.DONE.value: timedelta(minutes=10), State.FAILED.value: timedelta(hours=1)}
@@ -29,10 +32,10 @@ def known_scopes() -> list[str]:
 
 def collect(scope: str | None = None) -> list[Run]:
     """Ask for the runs that are due, and give all that have not ended, the oldest first."""
-    for due, reason in list(_due()):
-        # Another collector may have started it since, and a second run would follow for nothing.
-        if scope in (None, due) and not runs().filter(scope=due, index_only=False, is_open=True).exists():
-            want_run(due, reason)
+    for due, reason, last_pk in list(_due()):
+        if scope in (None, due):
+            with suppress(IntegrityError):  # a run is wanted already
+                in_transaction(partial(_ask_once, due, reason, last_pk))
     return [run for run in runs().filter(is_open=True).order_by("pk") if scope in (None, run.scope)]
 
 
@@ -44,7 +47,16 @@ def last_censuses(scope: str | None = None) -> dict[str, dict[str, int]]:
     return dict(stages.filter(pk__in=latest).values_list("run__scope", "info"))
 
 
-def _due() -> Iterator[tuple[str, str]]:
+def _ask_once(scope: str, reason: str, last_pk: int) -> None:
+    """Another collector may have started the run since. Only one can hold the wanted row, so take it, then look."""
+    if not runs().filter(scope=scope, state=State.WANTED, index_only=True).update(index_only=False, reason=reason):
+        runs().create(scope=scope, reason=reason)
+    if runs().filter(scope=scope, index_only=False, pk__gt=last_pk).count() > 1:
+        transaction.set_rollback(True, using=database())
+
+
+def _due() -> Iterator[tuple[str, str, int]]:
+    """Each scope with the reason, and the id of the retraining that it was judged by."""
     enough = config().RETRAIN_AFTER
     if enough is None:
         return
@@ -54,13 +66,13 @@ def _due() -> Iterator[tuple[str, str]]:
     for scope in sorted({*changes, *mirrored}):
         last, seen = last_runs.get(scope), censuses.get(scope, {"posts": 0, "changes": 0})
         if last is None:
-            yield scope, "It has never been trained"
+            yield scope, "It has never been trained", 0
         elif last.finished and (waited := timezone.now() - last.finished) > REST[last.state]:
             changed = abs(changes[scope] - seen["changes"])
             if last.state == State.FAILED:
-                yield scope, "The last run failed"
+                yield scope, "The last run failed", last.pk
             elif changed >= max(enough, seen["posts"] * SHARE_OF_POSTS):
-                yield scope, f"{changed:,} changes since the last run"
+                yield scope, f"{changed:,} changes since the last run", last.pk
             # A host's models can change with no signal, which only a run's sync finds.
             elif waited > LONGEST_WAIT and (changed or scope in mirrored):
-                yield scope, "A day has passed"
+                yield scope, "A day has passed", last.pk

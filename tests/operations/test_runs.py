@@ -206,6 +206,26 @@ def test_runs_fall_due(site, ann, settings):
     assert due_after(minutes=61) == ["The last run failed"]
 
 
+@pytest.mark.parametrize("progress", [lambda run: None, lambda run: ready_stages(run.scope), work_through])
+def test_a_slow_collector_asks_for_no_second_run(ann, settings, monkeypatch, progress):
+    settings.TAGSUGGEST = settings.TAGSUGGEST | {"RETRAIN_AFTER": 10}
+    fill([ann], 2)
+    found_due = list(schedule._due())
+    [run] = schedule.collect()
+    progress(run)
+    monkeypatch.setattr(schedule, "_due", lambda: found_due)
+    schedule.collect()
+    assert list(Run.objects.all()) == [run]
+
+
+def test_a_due_retraining_takes_over_a_wanted_indexing(ann, settings):
+    settings.TAGSUGGEST = settings.TAGSUGGEST | {"RETRAIN_AFTER": 10}
+    fill([ann], 2)
+    wanted, _ = want_run("default", "The log is long", index_only=True)
+    [run] = schedule.collect()
+    assert (run, run.index_only, run.reason) == (wanted, False, "It has never been trained")
+
+
 @pytest.mark.parametrize(("runner", "hint"), [("celery", "beat"), ("command", "--watch"), ("process", "Ask again")])
 def test_the_status_says_why_a_run_has_not_started(settings, runner, hint):
     settings.TAGSUGGEST = {"RUNNER": runner}
