@@ -54,7 +54,7 @@ class Suggesting(forms.Widget):
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        self.scope = scope
+        self.scope = self._named = scope  # a tenant's form replaces `scope`, and the model must still be known
         self.sources = {"title": title, "description": description, "url": url}
         self.limit = limit
         self.method = method
@@ -79,6 +79,8 @@ class Suggesting(forms.Widget):
         from tagsuggest.hosts.registry import meant_by  # a models.py may import this module
 
         host = meant_by(self.scope)
+        if not host and (named := meant_by(self._named)) and callable(named.scope):
+            host = named
         registered = {key: name for key, name in (host.given if host else {}).items() if isinstance(name, str)}
         sources = {key: registered.get(key, key) if names is None else names for key, names in self.sources.items()}
         return {

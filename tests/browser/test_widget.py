@@ -237,7 +237,7 @@ def test_rich_text_and_stream_blocks_are_read_as_plain_text(page):
     page.locator("form").evaluate(
         "(form, markup) => form.insertAdjacentHTML('beforeend', markup)",
         f"""<input type="hidden" name="description-0-type" value="paragraph">
-        <input type="hidden" name="description-0-value" data-draftail-input value='{draftail}'>
+        <input type="hidden" name="description-0-value" value='{draftail}'>
         <input type="hidden" name="description-1-deleted" value="1"><input name="description-1-value" value="gone">""",
     )
     sent = last_call("suggest", lambda body: "Rich" in body["description"])

@@ -259,10 +259,14 @@ function moveFocus(event, stops) {
 function textOf(controls, name) {
   const blocks = controls.filter((control) => control.name.startsWith(`${name}-`));
   const deleted = blocks.filter((c) => c.name.endsWith("-deleted") && c.value).map((c) => c.name.slice(0, -7));
-  const isProse = (c) => c.type === "text" || c.type === "textarea" || "draftailInput" in c.dataset;
+  // Inside a StreamField, only its value tells Draftail's input from the other hidden ones.
+  const isDraftail = (c) => c.type === "hidden" && /^\{\s*"(blocks|entityMap)"/.test(c.value);
+  const isProse = (c) => c.type === "text" || c.type === "textarea" || isDraftail(c);
   const live = blocks.filter((c) => isProse(c) && !deleted.some((prefix) => c.name.startsWith(prefix)));
-  const plain = ({ value, dataset }) => {
-    if ("draftailInput" in dataset) return JSON.parse(value || "null")?.blocks.map(({ text }) => text).join("\n");
+  const plain = (control) => {
+    const { value, dataset } = control;
+    if (isDraftail(control)) return JSON.parse(value).blocks?.map(({ text }) => text).join("\n");
+    if ("draftailInput" in dataset) return ""; // It holds "null".
     return /^<\w[^<>]*>[^]*<\/\w+>\s*$/.test(value) ? value.replace(/<[^<>]*>|&\w+;/g, " ") : value;
   };
   return [...controls.filter((control) => control.name === name), ...live].map(plain).join("\n");

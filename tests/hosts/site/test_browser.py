@@ -114,6 +114,17 @@ def test_a_wagtail_snippet_with_a_fixed_vocabulary(page, home):
     assert mirrored_tags(Brief.objects.get(summary="Interest rates fall")) == ["Money Markets"]
 
 
+def test_a_wagtail_stream_field_by_its_saved_and_its_unsaved_rich_text(page, home):
+    brief = Brief.objects.create(summary="Rates", content=[("text", "<p>Banks <b>lend</b></p>")])
+    with asking(page, description="Banks lend"):
+        page.goto(f"/cms/snippets/news/brief/edit/{brief.pk}/")
+    editor = page.locator(".public-DraftEditor-content")
+    editor.click()
+    editor.press("End")
+    with asking(page, description="Banks lend less"):
+        editor.press_sequentially(" less")
+
+
 def publish(page):
     page.locator("footer").get_by_role("button", name="More actions").click()
     page.click("[name=action-publish]")

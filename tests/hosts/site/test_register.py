@@ -9,7 +9,7 @@ from tagsuggest import hosts
 from tagsuggest.hosts import registry, signals
 from tagsuggest.models import Post
 from tagsuggest.services import access
-from tagsuggest.widgets import TaggitInput
+from tagsuggest.widgets import TaggitInput, TagInput
 
 from .blog.models import Article, Photo
 from .links.models import Link, Profile
@@ -83,6 +83,13 @@ def test_models_that_share_a_scope_pool_their_tags_and_need_the_right_to_each(fr
     assert offered(**question, object=1, model="blog.photo") == ["tea leaves"]
     options = TaggitInput("blog.photo").browser_options()
     assert (options["scope"], options["model"]) == ("site", "blog.photo")
+
+
+def test_a_tenants_widget_keeps_the_model_that_it_was_made_for():
+    widget = TagInput("shop.ticket")
+    widget.scope = "team-1"
+    options = widget.browser_options()
+    assert (options["scope"], options["model"], options["title"]) == ("team-1", "shop.ticket", "subject")
 
 
 def test_dots_follow_relations_without_a_query_for_each_object(fresh, ann, bob, django_assert_max_num_queries):
