@@ -9,7 +9,7 @@ import numpy as np
 from django.db import IntegrityError, connections, transaction
 
 from tagsuggest.conf import config
-from tagsuggest.engine.arrays import Array
+from tagsuggest.engine.arrays import Array, Arrays
 from tagsuggest.engine.document import unpack
 from tagsuggest.engine.keys import hash_key, tag_id
 from tagsuggest.engine.semantic.encoder import Encoder, EncoderError, fetch_encoder, post_text, tag_text
@@ -32,15 +32,20 @@ def fetch(job: Job) -> Result:
     """The files become a part of the version, so no web process ever downloads them."""
     name, version = config().ENCODER or "", serving(job.scope)
     stored = version.parts.get("encoder") if version and version.info.get("recipe", {}).get("encoder") == name else None
+    kept = read_part(stored) if stored and is_whole(stored) else None
     try:
-        files = (
-            read_part(stored)
-            if stored and is_whole(stored) and not job.run.options.get("force")
-            else fetch_encoder(name)
-        )
+        files = kept if kept and not job.run.options.get("force") else fetch_encoder(name)
         return Result(files, note=f"{name}, with {Encoder(files).width} dimensions.")
     except EncoderError as error:
-        return Result(note=str(error))
+        # Dropping a good encoder would drop every vector too, and those can take hours to make again.
+        is_kept = kept is not None and _runs(kept)
+        return Result(kept if is_kept else None, {"failed": True}, f"{error}{' The stored one stays.' * is_kept}")
+
+
+def _runs(files: Arrays) -> bool:
+    with suppress(EncoderError):
+        return bool(Encoder(files).width)
+    return False
 
 
 def encode(job: Job) -> Result:
@@ -75,7 +80,8 @@ def encode(job: Job) -> Result:
     names = {tag: vectors[text] for tag, text in texts.items() if text in vectors}
     part = meaning_arrays(posts, names, encoder.width, graph=True)
     part["ties"] = np.sort(np.array([item.tie for item in public], np.int64))
-    return Result(part, note=f"Vectors of {len(posts):,} public posts and {len(names):,} public tags.")
+    shared = f"{len(posts):,} public posts and {len(names):,} public tags"
+    return Result(part, note=f"Shared vectors of {shared}. Each user's own are stored apart.")
 
 
 def job_encoder(job: Job) -> Encoder:

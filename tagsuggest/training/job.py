@@ -84,8 +84,9 @@ class Job:
         return {**asked, "analysis": ANALYSIS_VERSION, "encoder": config().ENCODER}
 
     def would_repeat(self, version: Snapshot) -> bool:
-        same_posts = version.parts.get(CENSUS) == self.earlier[CENSUS].part
-        return same_posts and version.info.get("recipe") == self.recipe and not self.run.options.get("force")
+        inputs = [self.earlier[name] for name in (CENSUS, "encoder") if name in self.earlier]
+        same_inputs = all(version.parts.get(stage.name, "") == stage.part for stage in inputs)
+        return same_inputs and version.info.get("recipe") == self.recipe and not self.run.options.get("force")
 
 
 def training_options(given: dict[str, Any]) -> Options:

@@ -1,12 +1,15 @@
 """Site tuning, and the encoder."""
 
+import io
 import random
 import subprocess
 import sys
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
 import pytest
+from django.core.management import call_command
 
 import tagsuggest
 from tagsuggest.engine.default import tuning
@@ -165,6 +168,45 @@ def test_without_a_working_encoder_the_plain_ranker_answers_and_the_status_says_
     tagsuggest.retrain()
     assert tagsuggest.suggest(ann, title="Rye bread", now=START) == plain
     assert any("The encoder does not run" in finding.text for finding in findings("default"))
+
+
+@pytest.fixture
+def hub_is_down(monkeypatch, tmp_path):
+    constants = pytest.importorskip("huggingface_hub.constants", reason="needs the `semantic` extra")
+
+    @contextmanager
+    def outage():
+        with monkeypatch.context() as patch:
+            patch.setattr(constants, "HF_HUB_OFFLINE", True)
+            patch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "empty"))
+            yield
+
+    return outage
+
+
+def test_a_run_says_that_the_hub_is_down_and_the_next_one_makes_up_for_it(ann, encoder, hub_is_down):
+    fill(ann, public=True)
+    with hub_is_down():
+        call_command("tagsuggest_retrain", verbosity=0, stderr=(errors := io.StringIO()))
+    assert "hub cannot be reached" in errors.getvalue()
+    assert not tagsuggest.retrain().stages.get(name="semantic ranker").reused
+    assert best_known(ann, "Bank loans") == "money"
+
+
+def test_a_forced_run_keeps_the_encoder_and_its_vectors_if_the_hub_is_down(ann, encoder, hub_is_down):
+    fill(ann)
+    tagsuggest.retrain()
+    stored = set(Vector.objects.all())
+    with hub_is_down():
+        assert "The stored one stays" in tagsuggest.retrain(force=True).stages.get(name="encoder").note
+    assert set(Vector.objects.all()) == stored
+    assert best_known(ann, "Bank loans") == "money"
+
+
+def test_a_mistyped_folder_is_named_as_such(ann, settings, tmp_path):
+    pytest.importorskip("huggingface_hub", reason="needs the `semantic` extra")
+    settings.TAGSUGGEST = {**QUICK, "ENCODER": str(tmp_path / "missing")}
+    assert "neither a folder nor a name" in tagsuggest.retrain().stages.get(name="encoder").note
 
 
 def test_a_large_site_gets_a_classifier_for_each_frequent_tag(monkeypatch):

@@ -75,11 +75,21 @@ def _read(name: str, choices: tuple[str, ...]) -> Array:
 
 def _download(name: str, filename: str) -> Path | None:
     try:
-        from huggingface_hub import errors, hf_hub_download
+        from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
     except ImportError as error:
         raise EncoderError(f"ENCODER needs {error.name}. Install django-tagsuggest's `semantic` extra.") from error
     try:
         return Path(hf_hub_download(name, filename))
+    except errors.HFValidationError:
+        raise EncoderError(
+            f"ENCODER is {name!r}, which is neither a folder nor a name such as 'maker/model'."
+        ) from None
+    except errors.LocalEntryNotFoundError as error:
+        if try_to_load_from_cache(name, filename):  # the hub has said before that the model lacks this file
+            return None
+        raise EncoderError(
+            f"The model hub cannot be reached, or refuses {name!r}. Check the network, or set ENCODER to a folder."
+        ) from error
     except errors.EntryNotFoundError:
         return None
     except (OSError, ValueError) as error:

@@ -102,6 +102,8 @@ class Command(BaseCommand):
             if self.verbosity and stage.state == State.DONE and stage.duration is not None:
                 note = f"Unchanged. {stage.note}" if stage.reused else stage.note
                 self.stdout.write(f"  {stage.name:15}{stage.duration.total_seconds():7.1f} s  {note}".rstrip())
+            if stage.info.get("failed"):
+                self.stderr.write(f"The run went on, though its {stage.name} stage failed. {stage.note}")
             if stage.name == TOPIC_COUNT and "curve" in stage.info:
                 self.show_curve(dict(stage.info["curve"]))
         return run

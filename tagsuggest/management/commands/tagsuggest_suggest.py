@@ -39,7 +39,8 @@ class Command(BaseCommand):
         if options["json"]:
             self.stdout.write(json.dumps([asdict(suggestion) for suggestion in found]))
         elif not found:
-            self.stderr.write("Nothing is worth suggesting. Give --title, or --min-score 0 to see weak guesses.")
+            more = "" if options["title"] else "--title, or "
+            self.stderr.write(f"Nothing is worth suggesting. Give {more}--min-score 0 to see weak guesses.")
         else:
             names = [suggestion.tag + " (new)" * suggestion.is_new for suggestion in found]
             for name, suggestion in zip(names, found, strict=True):
