@@ -134,6 +134,16 @@ def test_a_removed_tag_does_not_return_under_the_name_it_was_merged_into(ann):
     assert tags_of(marked) == []
 
 
+def test_a_removed_replacement_does_not_return_under_its_old_name(ann):
+    (post,) = add_untagged(ann, "tea")
+    retag(post, "tea")
+    merged = merging.merge(ann, "tea", "infusions")
+    retag(post)
+    merging.undo(ann, merged)
+    apply(ann)
+    assert tags_of(post) == []
+
+
 @pytest.mark.parametrize("merge_undone", [False, True])
 def test_neither_a_merge_nor_an_undoing_counts_as_removing_a_tag(ann, merge_undone):
     (post,) = add_untagged(ann, "tea")

@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 
 from tagsuggest.engine.keys import tag_id
 from tagsuggest.errors import InvalidInput
-from tagsuggest.models import Merge, MergedLink, Post, PostTag, TagRule
+from tagsuggest.models import Merge, MergedLink, Post, PostTag, Proposal, TagRule
+from tagsuggest.models.backlog import remember_removals
 from tagsuggest.models.base import DEFAULT_SCOPE, chunked, database, insert_rows
 from tagsuggest.services.cleanup.finding import links_of
 from tagsuggest.services.drafts import Draft
@@ -55,6 +56,10 @@ def undo(user: Any, done: Merge) -> int:
             posts = [post for post in locked(by_post) if _link(post, done.target)]
             save_drafts([_restored(post, done, by_post[post.pk]) for post in posts], by_a_person=False)
             restored += len(posts)
+        # Whoever removed the replacement, or turned it down, does not want the old tag from the backlog either.
+        refused = Proposal.objects.using(database()).filter(post__merged_links__merge=done, batch=None)
+        pairs = refused.values_list("post", "spelling")
+        remember_removals([(post, done.spelling) for post, tag in pairs if tag_id(tag) == tag_id(done.target)])
         rules_of(user).filter(merge=done.pk).delete()
         merges_of(user).filter(pk=done.pk).delete()
         follow_merges(user)
