@@ -12,7 +12,7 @@ from tagsuggest.engine.keys import bookmark_source, tag_id
 from tagsuggest.models import Post, PostTag
 from tagsuggest.models.backlog import remember_removals
 from tagsuggest.models.base import DEFAULT_SCOPE, database
-from tagsuggest.services.drafts import Draft
+from tagsuggest.services.drafts import Draft, paragraphs
 from tagsuggest.services.posts import delete_sources, save_drafts
 from tagsuggest.services.retagging import hidden_tags
 
@@ -89,15 +89,11 @@ def _merged(edited: Draft, other: Draft) -> Draft:
     return replace(
         edited,
         title=edited.title or other.title,
-        description=_both(edited.description, other.description),
-        notes=_both(edited.notes, other.notes),
+        description=paragraphs((edited.description, other.description)),
+        notes=paragraphs((edited.notes, other.notes)),
         tags=[*edited.tags, *other.tags],
         hidden=[*(edited.hidden or ()), *(other.hidden or ())],
         unconfirmed=[tag for tag in other.unconfirmed if tag_id(tag) not in confirmed],
         public=edited.public and other.public,
         created=min(dates, default=edited.created),
     )
-
-
-def _both(*texts: str | None) -> str:
-    return "\n\n".join(dict.fromkeys(filter(None, texts)))

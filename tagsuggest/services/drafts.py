@@ -1,6 +1,6 @@
 """A post on its way into the database."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -85,3 +85,8 @@ class Draft:
 
 def ids_of(spellings: Collection[str] | None) -> set[int]:
     return set(map(tag_id, spellings)) if spellings else set()
+
+
+def paragraphs(texts: Iterable[str | None]) -> str:
+    """The texts of posts that become one, each once."""
+    return "\n\n".join(dict.fromkeys(filter(None, texts)))

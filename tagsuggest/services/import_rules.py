@@ -1,6 +1,6 @@
 """How an import joins posts on one URL. `remark` is told of whatever the summary should mention."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +8,7 @@ from tagsuggest import limits
 from tagsuggest.engine.keys import tag_key
 from tagsuggest.formats.tags import TOO_MANY_TAGS
 from tagsuggest.models import UNDATED
-from tagsuggest.services.drafts import Draft
+from tagsuggest.services.drafts import Draft, paragraphs
 
 
 def combine(drafts: list[Draft], remark: Callable[[str], None]) -> Draft:
@@ -16,8 +16,8 @@ def combine(drafts: list[Draft], remark: Callable[[str], None]) -> Draft:
     return replace(
         drafts[0],
         title=next((draft.title for draft in drafts if draft.title), ""),
-        description=_paragraphs(draft.description for draft in drafts),
-        notes=_paragraphs(draft.notes for draft in drafts),
+        description=paragraphs(draft.description for draft in drafts),
+        notes=paragraphs(draft.notes for draft in drafts),
         public=all(draft.public for draft in drafts),
         created=min((draft.created for draft in drafts if draft.created and _is_dated(draft)), default=UNDATED),
         **_all_tags(drafts, remark),
@@ -47,7 +47,7 @@ def out_of_sight(incoming: Draft, stored: Draft) -> Draft:
         incoming,
         title=stored.title and incoming.title,
         description=stored.description and incoming.description,
-        notes=_paragraphs([*unseen, incoming.notes]),
+        notes=paragraphs([*unseen, incoming.notes]),
         hidden=[tag for tag in incoming.tags if tag_key(tag) not in shown],
     )
 
@@ -69,10 +69,6 @@ def _all_tags(drafts: Sequence[Draft], remark: Callable[[str], None]) -> dict[st
         "hidden": [tag for tag, _ in kept if tag_key(tag) in hidden],
         "unconfirmed": [tag for tag, is_unconfirmed in kept if is_unconfirmed],
     }
-
-
-def _paragraphs(texts: Iterable[str | None]) -> str:
-    return "\n\n".join(dict.fromkeys(filter(None, texts)))
 
 
 def _is_dated(draft: Draft) -> bool:
