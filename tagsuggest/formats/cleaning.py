@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from tagsuggest.formats.dates import is_day_first, parse_date
+from tagsuggest.formats.privacy import is_public
 from tagsuggest.formats.records import Options, RawEntry, Record, Report, tidy
 from tagsuggest.formats.tags import pick_separator, tags_of
 
-YES = {"1", "1.0", "true", "yes", "y", "on", "x"}
-NO = {"0", "0.0", "false", "no", "n", "off"}
 # A scheme or an opaque id's prefix, a bare host name, or the relative address that Shaarli gives a note.
 ADDRESS = re.compile(r"[a-zA-Z][\w+.-]*:\S|[\w-]+(\.[\w-]+)+([/?#:]|$)|[?/]\S")
 NOTES_START, NOTES_END = "[linkding-notes]", "[/linkding-notes]"
@@ -37,7 +36,7 @@ def clean(entries: Sequence[RawEntry], options: Options, report: Report) -> list
                 hidden_tags=hidden_tags,
                 unconfirmed_tags=tuple(entry.unconfirmed_tags),
                 time=_time(entry, day_first, report),
-                public=_public(entry, report),
+                public=is_public(entry, report),
                 user=entry.user.strip(),
                 where=entry.where,
             )
@@ -68,14 +67,3 @@ def _time(entry: RawEntry, day_first: bool, report: Report) -> datetime | None:
     except ValueError:
         report.remarks["unreadable dates, imported as undated"].add(entry.where, entry.time)
         return None
-
-
-def _public(entry: RawEntry, report: Report) -> bool | None:
-    """Public only if every mark on the entry says so."""
-    marks = []
-    for value, for_public, for_private in ((entry.public, YES, NO), (entry.private, NO, YES)):
-        if word := value.strip().lower():
-            marks.append(word in for_public or word == "public")
-            if not (marks[-1] or word in for_private or word == "private"):
-                report.remarks["privacy marks not understood, taken as private"].add(entry.where, value)
-    return all(marks) if marks else None

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
+from tagsuggest.formats.privacy import MEANINGS
 from tagsuggest.formats.records import RawEntry
 
 # Each field's names, best first, as `fold` spells them.
@@ -22,12 +23,12 @@ NAMES = {
         *("time", "created", "createdat", "createdon", "datecreated", "timeadded", "dateadded", "adddate", "added"),
         *("addedat", "addedon", "saved", "savedat", "datesaved", "timestamp", "datetime", "date"),
     ],
-    "public": ["public", "shared", "ispublic", "visibility", "privacy"],
-    "private": ["private", "isprivate"],
+    "privacy": list(MEANINGS),
 }
 KNOWN_NAMES = {name for names in NAMES.values() for name in names}
 
 
+@lru_cache(maxsize=256)
 def fold(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
@@ -58,6 +59,9 @@ def entry_from(values: Mapping[str, Any], where: str) -> RawEntry:
     entry = RawEntry(where, tag_separator=" " if _is_delicious_style(keys) else "")
     texts = {}
     for field, sources in _sources(keys).items():
+        if field == "privacy":
+            entry.privacy = [(fold(key), _text(values[key])) for key in sources if values[key] is not None]
+            continue
         found = [value for key in sources if (value := values[key]) is not None and value != "" and value != []]
         if field == "hidden_tags":
             entry.hidden_tags = _list(found[0]) if found else ()

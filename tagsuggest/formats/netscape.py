@@ -72,7 +72,7 @@ def _link(body: str, where: str, folders: tuple[str, ...]) -> RawEntry:
         tags=value("tags", ""),
         folders=folders,
         time=value("add_date") or value("time_added", ""),
-        private=value("private", ""),
+        privacy=(("private", value("private", "")),),
     )
     if "hidden_tags" in attributes:
         # Our own export, which writes a comma inside a tag as an entity.

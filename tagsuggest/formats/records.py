@@ -51,8 +51,8 @@ class RawEntry:
     unconfirmed_tags: Sequence[str] = ()
     folders: Sequence[str] = ()
     time: str = ""
-    public: str = ""
-    private: str = ""
+    # Each mark's name, as `privacy.MEANINGS` spells it, and its value.
+    privacy: Sequence[tuple[str, str]] = ()
     user: str = ""
     # Why the entry cannot be read, if it cannot.
     fault: str = ""
