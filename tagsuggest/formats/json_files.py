@@ -6,10 +6,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from tagsuggest.formats import firefox, wallabag
+from tagsuggest.formats.cleaning import NOTES_START
 from tagsuggest.formats.fields import entry_from, has_url
 from tagsuggest.formats.records import FileRefused, RawEntry
 
 LIST_KEYS = ("posts", "bookmarks", "entries", "items", "links", "results")
+NATIVE_KEYS = {
+    *("user", "url", "title", "description", "tags", "time"),
+    *("public", "notes", "hidden_tags", "unconfirmed_tags"),
+}
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -36,7 +41,7 @@ def read_lines(text: str) -> Iterator[RawEntry]:
         except ValueError:
             yield RawEntry(where, fault="not valid JSON")
             continue
-        yield _entry(item, where, native_keys={"url"})
+        yield _entry(item, where, required={"url"})
 
 
 def read(text: str) -> Iterator[RawEntry]:
@@ -48,7 +53,7 @@ def read(text: str) -> Iterator[RawEntry]:
         yield from firefox.read(document)
         return
     for number, item in enumerate(_items(document), start=1):
-        yield _entry(item, f"entry {number}", native_keys={"url", "user", "time"})
+        yield _entry(item, f"entry {number}", required={"url", "user", "time"})
 
 
 def _items(document: Any) -> list[Any]:
@@ -62,14 +67,20 @@ def _items(document: Any) -> list[Any]:
     raise FileRefused(f"This JSON has no list of bookmarks, either at the top or under {', '.join(LIST_KEYS)}.")
 
 
-def _entry(item: Any, where: str, native_keys: set[str]) -> RawEntry:
-    """An object that has all the `native_keys` is one of ours, and may name its owner."""
+def _entry(item: Any, where: str, required: set[str]) -> RawEntry:
+    """An object that has all the `required` keys may name its owner, and may be one of ours."""
     if not isinstance(item, dict):
         return RawEntry(where, fault="not a JSON object")
     entry = entry_from(item, where)
-    if item.keys() >= native_keys:
+    if item.keys() >= required:
         entry.user = "" if item.get("user") is None else str(item["user"])
-        entry.hidden_tags = entry.hidden_tags or ()
+        if entry.hidden_tags is None and _looks_native(item, entry):
+            entry.hidden_tags = ()
     if not entry.description and isinstance(item.get("content"), str):
         entry.description = wallabag.article_text(item["content"])
     return entry
+
+
+def _looks_native(item: dict[str, Any], entry: RawEntry) -> bool:
+    """Another tool gives itself away by a key of its own, by tags in one string, or by linkding's notes."""
+    return item.keys() <= NATIVE_KEYS and not isinstance(item.get("tags"), str) and NOTES_START not in entry.description

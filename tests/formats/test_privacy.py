@@ -36,3 +36,22 @@ def test_an_empty_private_cell_and_a_null_are_no_marks():
 @pytest.mark.parametrize("marks", [{"public": True, "visibility": "private"}, {"private": False, "is_private": True}])
 def test_one_private_mark_outweighs_the_others(marks):
     assert only_record(json.dumps({"url": URL} | marks)).public is False
+
+
+@pytest.mark.parametrize("others", [{}, {"user": "ana"}, {"public": True, "notes": ""}, {"hidden_tags": [], "id": 1}])
+def test_a_dot_hides_nothing_in_our_json_lines(others):
+    record = only_record(json.dumps({"url": URL, "tags": [".net"]} | others))
+    assert (record.tags, record.hidden_tags) == ((".net",), ())
+
+
+@pytest.mark.parametrize("layout", ["{}", "[{}]"])
+@pytest.mark.parametrize("others", [{"private": False}, {"id": 1}, {"tags": ".gift books"}])
+def test_a_dot_hides_a_tag_in_another_tools_json(others, layout):
+    post = {"user": "ana", "url": URL, "time": None, "tags": [".gift", "books"]} | others
+    record = only_record(layout.format(json.dumps(post)))
+    assert (record.user, record.tags, record.hidden_tags) == ("ana", (".gift", "books"), (".gift",))
+
+
+def test_linkding_notes_in_json_lines_become_private_notes():
+    record = only_record(json.dumps({"url": URL, "description": "Seen[linkding-notes]Unseen[/linkding-notes]"}))
+    assert (record.description, record.notes) == ("Seen", "Unseen")
