@@ -7,7 +7,8 @@ from datetime import datetime
 from tagsuggest.formats.dates import is_day_first, parse_date
 from tagsuggest.formats.privacy import is_public
 from tagsuggest.formats.records import Options, RawEntry, Record, Report, tidy
-from tagsuggest.formats.tags import pick_separator, tags_of
+from tagsuggest.formats.separators import settle_separators
+from tagsuggest.formats.tags import tags_of
 
 # A scheme or an opaque id's prefix, a bare host name, or the relative address that Shaarli gives a note.
 ADDRESS = re.compile(r"[a-zA-Z][\w+.-]*:\S|[\w-]+(\.[\w-]+)+([/?#:]|$)|[?/]\S")
@@ -16,7 +17,8 @@ NOTES_START, NOTES_END = "[linkding-notes]", "[/linkding-notes]"
 
 def clean(entries: Sequence[RawEntry], options: Options, report: Report) -> list[Record]:
     day_first = is_day_first(entries, options.date_order)
-    separator = "" if options.tag_separator else pick_separator(entries, report)
+    if not options.tag_separator:
+        settle_separators(entries, report)
     records = []
     for entry in entries:
         ours = entry.hidden_tags is not None
@@ -25,7 +27,7 @@ def clean(entries: Sequence[RawEntry], options: Options, report: Report) -> list
             report.skipped[fault].add(entry.where, url)
             continue
         description, notes = (entry.description, entry.notes) if ours else _move_notes(entry)
-        tags, hidden_tags = tags_of(entry, separator, options, report)
+        tags, hidden_tags = tags_of(entry, options, report)
         records.append(
             Record(
                 url=url,

@@ -17,8 +17,14 @@ if TYPE_CHECKING:
 DELIMITERS = ",;\t|"
 HEADER_WITHIN_LINES = 30
 MAX_COLUMNS = 200
-# Columns that give away a service whose tags may hold spaces: Raindrop, Diigo and Instapaper.
-COMMA_TAG_COLUMNS = {"excerpt", "cover", "annotations", "selection"}
+# Columns that together give away a writer that puts commas between tags: Raindrop, Diigo, Instapaper and this app.
+COMMA_TAG_COLUMNS = (
+    {"excerpt", "folder", "created"},
+    {"annotations", "comments", "createdat"},
+    {"selection", "folder"},
+    {"hiddentags"},
+)
+POCKET_COLUMNS = {"timeadded", "status"}
 # Columns of those services and of Pocket that hold nothing a post could keep.
 UNWANTED_COLUMNS = {"", "id", "cover", "favorite", "status", "cursor", "meta", "hash", "toread"}
 # A spreadsheet would run a cell that starts like this, so our export puts an apostrophe before it.
@@ -83,8 +89,8 @@ def _entry(names: list[str], row: list[str], where: str) -> RawEntry:
     for name, cell in zip_longest(names, row[: len(names)], fillvalue=""):
         values.setdefault(name, cell)
     entry = entry_from(values, where)
-    if "hiddentags" in values or not COMMA_TAG_COLUMNS.isdisjoint(values):
+    if any(values.keys() >= columns for columns in COMMA_TAG_COLUMNS):
         entry.tag_separator = ","
-    elif "timeadded" in values:
+    elif values.keys() >= POCKET_COLUMNS:
         entry.tag_separator = "|" if "|" in entry.tags else ","  # Pocket has used both.
     return entry

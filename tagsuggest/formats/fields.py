@@ -1,5 +1,6 @@
 """The names that services give to a bookmark's fields, in CSV headers, JSON keys and XML attributes."""
 
+import ast
 import json
 import re
 from collections.abc import Iterable, Mapping
@@ -26,6 +27,11 @@ NAMES = {
     "privacy": list(MEANINGS),
 }
 KNOWN_NAMES = {name for names in NAMES.values() for name in names}
+# A list in a cell, as JSON, pandas, NumPy or YAML writes it. `QUOTED` admits only valid Python strings.
+BRACKETED = re.compile(r"""\s*+(?:\[\s*+(?:u?['"].*|[^\[\]]*)\]|[({]\s*+u?['"].*[)}])\s*+""", re.DOTALL)
+ESCAPE = r"""\\(?:[\\'"nrt]|x[0-9a-f]{2}|u[0-9a-f]{4}|U000[0-9a-f]{5})"""
+QUOTED = rf"""u?(?:'(?:[^'\\\n\0]|{ESCAPE})*+'|"(?:[^"\\\n\0]|{ESCAPE})*+")"""
+LIST_ITEM = re.compile(rf"({QUOTED})(?![^\s,])|([^\s,][^,]*+)")
 
 
 @lru_cache(maxsize=256)
@@ -43,9 +49,8 @@ def _sources(keys: tuple[str, ...]) -> dict[str, list[str]]:
     return {field: found for field, found in sources.items() if found}
 
 
-@lru_cache(maxsize=64)
 def _is_delicious_style(keys: tuple[str, ...]) -> bool:
-    """Delicious's API and Pinboard's call the title `description`, and put spaces between tags."""
+    """Delicious's API and Pinboard's call the title `description`."""
     names = set(map(fold, keys))
     return bool(names & {"href", "extended"}) and names.isdisjoint(NAMES["title"])
 
@@ -56,7 +61,7 @@ def has_url(keys: Iterable[str]) -> bool:
 
 def entry_from(values: Mapping[str, Any], where: str) -> RawEntry:
     keys = tuple(values)
-    entry = RawEntry(where, tag_separator=" " if _is_delicious_style(keys) else "")
+    entry = RawEntry(where, tag_separator=" " if "extended" in values and "href" in values else "")  # Pinboard
     texts = {}
     for field, sources in _sources(keys).items():
         if field == "privacy":
@@ -83,19 +88,22 @@ def entry_from(values: Mapping[str, Any], where: str) -> RawEntry:
 
 
 def _tags(value: Any) -> str | list[str]:
-    if isinstance(value, str) and not re.match(r'\s*\[\s*["\]]', value):
-        return value
-    return _list(value)
+    return value if isinstance(value, str) and not BRACKETED.fullmatch(value) else _list(value)
 
 
 def _list(value: Any) -> list[str]:
     if isinstance(value, str):
-        try:
-            # Instapaper puts a JSON list in a CSV cell, and so do we where a tag holds a comma.
-            value = json.loads(value) if value.lstrip().startswith("[") else value.split(",")
-        except ValueError:
-            value = value.split(",")
+        value = _bracketed(value.strip()) if BRACKETED.fullmatch(value) else value.split(",")
     return [_text(item) for item in (value if isinstance(value, list | dict) else [value])]
+
+
+def _bracketed(text: str) -> Any:
+    try:
+        # Instapaper puts a JSON list in a CSV cell, and so do we where a tag holds a comma.
+        return json.loads(text)
+    except ValueError:
+        # Item by item, because NumPy writes no commas, and Python would read ['a' 'b'] as one string.
+        return [ast.literal_eval(quoted) if quoted else bare for quoted, bare in LIST_ITEM.findall(text[1:-1])]
 
 
 def _text(value: Any) -> str:

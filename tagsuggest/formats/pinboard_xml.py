@@ -24,7 +24,9 @@ def read(text: str) -> Iterator[RawEntry]:
             check_nesting(depth)
             if event == "end" and element.tag == "post":
                 number += 1
-                yield entry_from(element.attrib, f"entry {number}")
+                entry = entry_from(element.attrib, f"entry {number}")
+                entry.tag_separator = " "
+                yield entry
                 element.clear()
     except DefusedXmlException:
         raise FileRefused("XML with entity declarations is refused. No bookmark export needs them.") from None

@@ -1,7 +1,7 @@
-"""An entry's tags: where one ends, which are hidden, and which are not tags at all."""
+"""An entry's tags: which are hidden, and which are not tags at all."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from tagsuggest.engine.keys import tag_key
 from tagsuggest.formats.records import TAG_SEPARATORS, Options, RawEntry, Report, tidy
@@ -18,26 +18,12 @@ STOCK_FOLDERS = re.compile(
 )
 
 
-def pick_separator(entries: Sequence[RawEntry], report: Report) -> str:
-    """The separator for entries whose format has no fixed one: the file's commonest, and failing that a space."""
-    cells = [(entry.where, entry.tags) for entry in entries if isinstance(entry.tags, str) and not entry.tag_separator]
-    counts = {mark: sum(mark in cell for _, cell in cells) for mark in ",|;"}
-    commonest = max(counts, key=counts.__getitem__)
-    spaced = [(where, cell) for where, cell in cells if len(cell.split()) > 1]
-    # Among many lists split by spaces, the odd comma or semicolon is part of a tag.
-    if counts[commonest] > (0 if commonest == "," else len(spaced) // 2) or not spaced:
-        return commonest if counts[commonest] else ","
-    for where, cell in spaced:
-        report.remarks["tag lists split at spaces (set the tag separator to comma to keep phrases)"].add(where, cell)
-    return " "
-
-
-def tags_of(entry: RawEntry, separator: str, options: Options, report: Report) -> tuple[tuple[str, ...], ...]:
+def tags_of(entry: RawEntry, options: Options, report: Report) -> tuple[tuple[str, ...], ...]:
     """All of the entry's tags, and those among them that are hidden."""
     ours = entry.hidden_tags is not None
     hidden = {tag_key(tag) for tag in entry.hidden_tags or ()}
     kept: dict[str, str] = {}
-    for spelling in _spellings(entry, separator, options):
+    for spelling in _spellings(entry, options):
         tag = " ".join(tidy(spelling, exact=ours).split())
         key = tag_key(tag)
         if not key or key in kept:
@@ -56,9 +42,9 @@ def tags_of(entry: RawEntry, separator: str, options: Options, report: Report) -
     return tuple(kept.values()), tuple(tag for key, tag in kept.items() if key in hidden)
 
 
-def _spellings(entry: RawEntry, separator: str, options: Options) -> Iterator[str]:
+def _spellings(entry: RawEntry, options: Options) -> Iterator[str]:
     if isinstance(entry.tags, str):
-        mark = TAG_SEPARATORS.get(options.tag_separator) or entry.tag_separator or separator
+        mark = TAG_SEPARATORS.get(options.tag_separator) or entry.tag_separator
         yield from entry.tags.split(None if mark == " " else mark)
     else:
         yield from entry.tags

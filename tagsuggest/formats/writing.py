@@ -86,7 +86,7 @@ def _escape_tags(tags: Sequence[str]) -> str:
 
 
 def _tag_cell(tags: Sequence[str]) -> str:
-    plain = not any("," in tag or tag.startswith("[") for tag in tags)
+    plain = not any("," in tag or tag.startswith(("[", "(", "{")) for tag in tags)
     return ", ".join(tags) if plain else json.dumps(tags, ensure_ascii=False)
 
 

@@ -52,3 +52,8 @@ def test_a_formula_stays_text_in_a_spreadsheet():
 def test_other_services_are_not_handed_a_hidden_tag_as_an_ordinary_one():
     record = Record("https://e.test/", tags=("books", "secret", ".gift"), hidden_tags=("secret", ".gift"))
     assert ' TAGS="books,.gift"' in written("html", [record])
+
+
+def test_a_tag_that_looks_like_a_list_round_trips():
+    bookmarks = [Record("https://e.test/", tags=(tag,), public=False) for tag in ("[a]", "('a')", "{'a'}")]
+    assert records_of(written("csv", bookmarks)) == bookmarks

@@ -1,0 +1,50 @@
+"""Where one tag ends and the next begins, in files whose format leaves that open."""
+
+import re
+from collections.abc import Sequence
+
+from tagsuggest.formats.records import RawEntry, Report
+
+# The semicolon of `tl;dr` separates nothing.
+MARKS = {",": ",", "|": r"\|", ";": r";(?![dD][rR]\b)"}
+OTHER_MARKS = {
+    separator: re.compile("|".join(pattern for mark, pattern in MARKS.items() if mark != separator))
+    for separator in (*MARKS, " ")
+}
+SPLIT_AT_SPACES = "tag lists split at spaces (set the tag separator to comma to keep phrases)"
+KEPT_WHOLE = "phrases kept as one tag (set the tag separator to space to split them)"
+MIXED = "tag lists with another separator than the rest (set the tag separator if they are split wrongly)"
+
+
+def settle_separators(entries: Sequence[RawEntry], report: Report) -> None:
+    """Give each tag list the separator that the file mostly uses, unless the list plainly has its own."""
+    lists = [
+        (entry, entry.tags) for entry in entries if isinstance(entry.tags, str) and entry.tag_separator in ("", " ")
+    ]
+    usual = _usual_separator([pair for pair in lists if not pair[0].tag_separator], report)
+    for entry, text in lists:
+        separator = entry.tag_separator or usual
+        if other := OTHER_MARKS[separator].search(text):
+            report.remarks[MIXED].add(entry.where, text)
+            # Among lists split at spaces, `10,000hours` is a tag, but `trains,` is not.
+            has_its_own = f"{other[0]} " in text if separator == " " else separator not in text
+            if has_its_own:
+                separator = other[0]
+        entry.tag_separator = separator
+
+
+def _usual_separator(lists: list[tuple[RawEntry, str]], report: Report) -> str:
+    """The commonest mark, or a space if the lists that lack this mark far outweigh those that have it."""
+    marked = {mark: list(filter(re.compile(MARKS[mark]).search, (text for _, text in lists))) for mark in MARKS}
+    mark = max(marked, key=lambda mark: len(marked[mark]))
+    unmarked = [(entry, text) for entry, text in lists if mark not in text]
+    spaced = [(entry, text) for entry, text in unmarked if len(text.split()) > 1 and not OTHER_MARKS[mark].search(text)]
+    if spaced:
+        # What stands between marks elsewhere in the file is a phrase, and says nothing for spaces.
+        phrases = {tag.strip() for text in marked[mark] for tag in text.split(mark)}
+        spaced = [(entry, text) for entry, text in spaced if text.strip() not in phrases]
+    at_spaces = sum(len(text.split()) - 1 for _, text in spaced) > 2 * len(marked[mark])
+    if at_spaces or len(spaced) >= len(marked[mark]):
+        for entry, text in spaced:
+            report.remarks[SPLIT_AT_SPACES if at_spaces else KEPT_WHOLE].add(entry.where, text)
+    return " " if at_spaces else mark
