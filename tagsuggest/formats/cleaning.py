@@ -19,6 +19,7 @@ def clean(entries: Sequence[RawEntry], options: Options, report: Report) -> list
     day_first = is_day_first(entries, options.date_order)
     if not options.tag_separator:
         settle_separators(entries, report)
+    _report_unread(entries, report)
     records = []
     for entry in entries:
         ours = entry.hidden_tags is not None
@@ -44,6 +45,15 @@ def clean(entries: Sequence[RawEntry], options: Options, report: Report) -> list
             )
         )
     return records
+
+
+def _report_unread(entries: Sequence[RawEntry], report: Report) -> None:
+    first_places: dict[str, str] = {}
+    for entry in entries:
+        for name in entry.unread:
+            first_places.setdefault(name, entry.where)
+    for name, where in first_places.items():
+        report.remarks["columns not read"].add(where, name)
 
 
 def _address_fault(url: str, ours: bool) -> str:

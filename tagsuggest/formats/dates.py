@@ -12,7 +12,10 @@ SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 YEAR_2100 = 4_102_444_800
 LONGEST_DATE = 80
 # Few digits before an exponent mean that a spreadsheet has rounded the date away.
-NUMBER = re.compile(r"-?\d+(\.\d+)?|\d\.\d{8,}[eE]\+?\d\d?")
+NUMBER = re.compile(r"-?\d+([.,]\d+)?|\d[.,]\d{8,}[eE]\+?\d\d?")
+CLOCK = re.compile(r"\d\d?(:\d\d(:\d\d([.,]\d+)?)?|(?= ?[aApP]))(\s?[a-zA-Z.]{1,4}\b\.?){0,2} ?([+-][\d:]+)?")
+# A few characters, such as `1800` or `5 min`, or a spreadsheet's fraction of a day.
+NO_DATE = re.compile(r".{0,4}|(?!\d{5}).{5}|0[.,]\d+")
 COMPACT_DATE = re.compile(r"(19|20)\d\d[01]\d[0-3]\d(\d{6})?")
 DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?\d\d(\d\d)?(?!\d)")
 ZONE_HOURS = {"UTC": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2}
@@ -40,6 +43,16 @@ def is_day_first(entries: Iterable[RawEntry], date_order: str) -> bool:
     return True in proven
 
 
+def join_date_and_time(columns: dict[str, str]) -> dict[str, str]:
+    """An entry's date columns, best first, with a column that holds only the time of day joined to the best date."""
+    clocks = [name for name, text in columns.items() if CLOCK.fullmatch(text)]
+    dates = [name for name, text in columns.items() if name not in clocks and not NO_DATE.fullmatch(text)]
+    ordered = {name: columns[name] for name in (*dates, *columns)}
+    if dates and clocks and ":" not in (date := columns[dates[0]]) and not NUMBER.fullmatch(date):
+        ordered[dates[0]] = f"{date} {ordered.pop(clocks[0])}"
+    return ordered
+
+
 def parse_date(text: str, *, day_first: bool) -> datetime | None:
     """The instant that the text names, or None if it says that there is none. Raises ValueError if it is no date."""
     text = text.strip()
@@ -49,7 +62,7 @@ def parse_date(text: str, *, day_first: bool) -> datetime | None:
         raise ValueError(text)
     try:
         if NUMBER.fullmatch(text) and not COMPACT_DATE.fullmatch(text):
-            return _from_number(float(text))
+            return _from_number(float(text.replace(",", ".")))
         moment = _from_words(text, day_first)
         moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except ArithmeticError:

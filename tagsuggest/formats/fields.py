@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
+from tagsuggest.formats.dates import join_date_and_time
 from tagsuggest.formats.privacy import MEANINGS
 from tagsuggest.formats.records import RawEntry
 
@@ -68,6 +69,12 @@ def entry_from(values: Mapping[str, Any], where: str) -> RawEntry:
             entry.privacy = [(fold(key), _text(values[key])) for key in sources if values[key] is not None]
             continue
         found = [value for key in sources if (value := values[key]) is not None and value != "" and value != []]
+        if len(found) > 1 and field not in ("description", "notes"):
+            filled = {key: values[key] for key in sources if values[key] in found}
+            if field == "time":
+                filled = join_date_and_time({key: _text(value).strip() for key, value in filled.items()})
+            found = list(filled.values())
+            entry.unread = [*entry.unread, *(key for key, value in filled.items() if value != found[0])]
         if field == "hidden_tags":
             entry.hidden_tags = _list(found[0]) if found else ()
         elif not found:

@@ -54,6 +54,8 @@ class RawEntry:
     # Each mark's name, as `privacy.MEANINGS` spells it, and its value.
     privacy: Sequence[tuple[str, str]] = ()
     user: str = ""
+    # The columns or keys whose values were passed over, because a better one gave the same field.
+    unread: Sequence[str] = ()
     # Why the entry cannot be read, if it cannot.
     fault: str = ""
 

@@ -53,6 +53,7 @@ def dated(*dates):
         *("2024-03-25T18:00:00Z", "2024-03-25 19:00+01:00", "2024/03/25 18:00", "20240325180000", "25.03.2024 18:00"),
         *("3/25/24 6:00 PM", "Mon, 25 Mar 2024 13:00:00 EST", "March 25, 2024 at 6:00PM", "25/Mar/2024:21:00:00 +0300"),
         *("Mon Mar 25 2024 19:00:00 GMT+0100 (Central European Time)", "45376.75", "1711389600.0", "1.711389600E+09"),
+        *("45376,75", "1711389600,0", "1,711389600E+09"),
     ],
 )
 def test_date_spellings(date):
@@ -77,3 +78,27 @@ def test_day_or_month_first_is_settled_by_the_file_or_the_option():
         with pytest.raises(FileRefused, match=r"'01/02/2024' \(line 2\)") as refusal:
             month(*dates)
         assert refusal.value.field == "date_order"
+
+
+@pytest.mark.parametrize("header", ["Date;Time", "Date added;Time added"])
+@pytest.mark.parametrize(
+    "cells",
+    ["2024-03-25;18:00", "25.03.2024;18:00:00", "3/25/24;6:00 PM", "25 March 2024;6pm", "2024-03-25;19:00+01:00"],
+)
+def test_a_date_and_a_time_in_columns_of_their_own(header, cells):
+    [record], report = read_text(f"url;{header}\nhttps://e.test/;{cells}")
+    assert (record.time, counts(report.remarks)) == (datetime(2024, 3, 25, 18, tzinfo=UTC), {})
+
+
+@pytest.mark.parametrize("cells", ["2024-03-25;5 min", "45376;0,75", "45376;18:00"])
+def test_a_time_that_cannot_be_joined_is_reported_and_costs_no_date(cells):
+    [record], report = read_text(f"url;date;time\nhttps://e.test/;{cells}")
+    assert record.time == datetime(2024, 3, 25, tzinfo=UTC)
+    assert str(report.remarks["columns not read"]) == "line 2: 'time'"
+
+
+def test_a_column_passed_over_for_a_better_one_is_reported_once():
+    rows = ["https://e.test/1,Tea,Tea,,drinks,", *["https://e.test/2,Rye,Bread,a,cooking,rye"] * 2]
+    records, report = read_text("\n".join(["url,title,name,tags,category,keywords", *rows]))
+    assert [record.tags for record in records] == [("drinks",), ("a",), ("a",)]
+    assert str(report.remarks["columns not read"]) == "line 3: 'name'; line 3: 'keywords'; line 3: 'category'"
