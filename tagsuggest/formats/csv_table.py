@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from itertools import islice, zip_longest
 from typing import TYPE_CHECKING
 
-from tagsuggest.formats.fields import KNOWN_NAMES, entry_from, fold, has_url
+from tagsuggest.formats.cleaning import ADDRESS
+from tagsuggest.formats.fields import KNOWN_NAMES, NAMES, entry_from, fold, has_url
 from tagsuggest.formats.records import MAX_FILE_BYTES, FileRefused, RawEntry, Report
 
 if TYPE_CHECKING:
@@ -65,15 +66,52 @@ def read(text: str, header: Header, report: Report) -> Iterator[RawEntry]:
     for column, name in enumerate(names):
         if name not in UNWANTED_COLUMNS and (name not in KNOWN_NAMES or names.index(name) < column):
             report.remarks["columns not read"].add(f"column {column + 1}", header.names[column])
-    rows = _rows(islice(io.StringIO(text), header.line, None), header.delimiter, strict=True)
+    rows = _rows(_body(text, header), header.delimiter, strict=True)
+    if _quotes_are_text(text, header):
+        rows = csv.reader(_body(text, header), delimiter="\t", quoting=csv.QUOTE_NONE)
     line = header.line + 1
     try:
         for row in rows:
+            if header.line + rows.line_num > line and _holds_rows(row, header):
+                report.remarks["rows that seem to hold other rows: look for a stray quote"].add(f"line {line}")
             if any(map(str.strip, row)):
                 yield _entry(names, row, f"line {line}")
             line = header.line + rows.line_num + 1
     except csv.Error as error:
         raise FileRefused(f"The row on line {line} has a stray or unclosed quote ({error}). Correct it.") from None
+
+
+def _body(text: str, header: Header) -> Iterator[str]:
+    return islice(io.StringIO(text), header.line, None)
+
+
+def _quotes_are_text(text: str, header: Header) -> bool:
+    """Many programs write tabs and quote nothing. Then each line is a row, which reading the quotes would spoil."""
+    if header.delimiter != "\t" or '"' not in text:
+        return False
+    if not all(_is_row(line, header) for line in _body(text, header) if line.strip()):
+        return False
+    try:
+        return any("\t" in cell for row in _rows(_body(text, header), "\t", strict=True) for cell in row)
+    except csv.Error:
+        return True
+
+
+def _holds_rows(row: list[str], header: Header) -> bool:
+    """Whether two stray quotes may have made one cell of everything between them."""
+    if not any("\n" in cell and header.delimiter in cell for cell in row):
+        return False
+    lines = header.delimiter.join(row).split("\n")
+    return sum(header.delimiter in line and _is_row(line, header) for line in lines) > 1
+
+
+def _is_row(line: str, header: Header) -> bool:
+    """Whether the line, with its quotes taken as text, fits under the header and has an address in its place."""
+    cells = line.rstrip().split(header.delimiter)
+    return len(cells) <= len(header.names) and any(
+        fold(name) in NAMES["url"] and ADDRESS.match(cell.strip())
+        for name, cell in zip(header.names, cells, strict=False)
+    )
 
 
 def _rows(lines: Iterable[str], delimiter: str, *, strict: bool) -> "Reader":

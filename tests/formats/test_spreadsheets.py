@@ -102,3 +102,22 @@ def test_a_column_passed_over_for_a_better_one_is_reported_once():
     records, report = read_text("\n".join(["url,title,name,tags,category,keywords", *rows]))
     assert [record.tags for record in records] == [("drinks",), ("a",), ("a",)]
     assert str(report.remarks["columns not read"]) == "line 3: 'name'; line 3: 'keywords'; line 3: 'category'"
+
+
+@pytest.mark.parametrize("layout", ["{url}\t{title}\ta", "{title}\t{url}", "{url}\t{title}"])
+@pytest.mark.parametrize("titles", [['"Open', "Two", 'A 12"'], ['"Open', '"Whole"'], ['"Tea" for two', "Two"]])
+def test_quotes_are_text_in_a_tab_separated_file_that_quotes_nothing(layout, titles):
+    rows = [layout.format(url="https://e.test/", title=title) for title in titles]
+    records = records_of("\n".join([layout.format(url="url", title="title"), *rows]))
+    assert [record.title for record in records] == titles
+
+
+@pytest.mark.parametrize("title", ['A 12" record', "Tea\thot", "See\nhttps://e.test/2"])
+def test_a_spreadsheets_tab_separated_file_keeps_its_quoting(title):
+    cell = title.replace('"', '""')
+    assert only_record(f'url\ttitle\ttags\nhttps://e.test/\t"{cell}"\ta').title == title
+
+
+def test_rows_between_two_stray_quotes_are_reported():
+    _, report = read_text('url,title\nhttps://e.test/1,"Open\nhttps://e.test/2,Two\nhttps://e.test/3,A 12"')
+    assert str(report.remarks["rows that seem to hold other rows: look for a stray quote"]) == "line 2"
