@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from tagsuggest.engine.keys import fold, hash_key
 from tagsuggest.formats.records import RawEntry
 
 OPENING = re.compile(r"^[ \t]*+@\w+\s*+[{(]", re.MULTILINE)
@@ -15,23 +16,27 @@ def read(text: str) -> Iterator[RawEntry]:
     from bibtexparser.entrypoint import parse_string
     from bibtexparser.model import DuplicateBlockKeyBlock, Entry, ParsingFailedBlock
 
+    first_titles: dict[str, str] = {}
     for block in parse_string(text).blocks:
         where = f"line {(block.start_line or 0) + 1}"
         if isinstance(block, DuplicateBlockKeyBlock):
             # Two works can share a citation key. The parser leaves the second half read, so give it a turn alone.
             block = parse_string(block.raw or "").blocks[0]
         if isinstance(block, Entry):
-            yield _entry(block.key, {field.key.lower(): str(field.value) for field in block.fields}, where)
+            entry = _entry({field.key.lower(): str(field.value) for field in block.fields}, where)
+            if block.key and not entry.url:
+                entry.url = _key_address(block.key, entry.title, first_titles)
+            yield entry
         elif isinstance(block, ParsingFailedBlock):
             yield RawEntry(where, fault="not valid BibTeX: look for an unclosed brace or a repeated field")
 
 
-def _entry(key: str, fields: dict[str, str], where: str) -> RawEntry:
+def _entry(fields: dict[str, str], where: str) -> RawEntry:
     from tagsuggest.formats.latex import plain_text
 
     return RawEntry(
         where,
-        url=_address(key, fields),
+        url=_address(fields),
         title=plain_text(fields.get("title", "")),
         description=plain_text(fields.get("abstract", "")),
         notes="\n\n".join(plain_text(fields[name]) for name in NOTE_FIELDS if name in fields),
@@ -40,10 +45,18 @@ def _entry(key: str, fields: dict[str, str], where: str) -> RawEntry:
     )
 
 
-def _address(key: str, fields: dict[str, str]) -> str:
+def _address(fields: dict[str, str]) -> str:
     url, doi = (re.sub(r"\\url|\\(?=[_%&#~$])|[{}]", "", fields.get(name, "")).strip() for name in ("url", "doi"))
     if url:
         return url
     if doi:
         return "https://doi.org/" + re.sub(r"^(https?://(dx\.)?doi\.org/|doi:\s*)", "", doi, flags=re.IGNORECASE)
-    return f"bibtex:{key}" if key else ""
+    return ""
+
+
+def _key_address(key: str, title: str, first_titles: dict[str, str]) -> str:
+    """The first work with a key has it alone. Others add a digest of their title, which is the same on every import."""
+    letters = re.sub(r"\W+", "", fold(title))
+    if first_titles.setdefault(key, letters) == letters:
+        return f"bibtex:{key}"
+    return f"bibtex:{key}-{hash_key(letters) % 16**8:08x}"

@@ -138,6 +138,17 @@ def test_bibtex_addresses_repeated_keys_and_broken_entries():
     assert (report.entries, list(counts(report.skipped).values())) == (4, [1])
 
 
+def test_different_works_with_one_citation_key_keep_addresses_of_their_own():
+    def addresses(*titles):
+        return [record.url for record in records_of("\n".join(f"@book{{k, title = {{{t}}}}}" for t in titles))]
+
+    cats, volcanoes, cats_again = addresses("Cats", "Volcanoes", "{CATS}.")
+    assert cats == cats_again == "bibtex:k" != volcanoes
+    # A work put in between does not move the address, so the next import finds the saved post.
+    grown = addresses("Cats", "Tea", "Volcanoes")
+    assert (len(set(grown)), grown[2]) == (3, volcanoes)
+
+
 @pytest.mark.parametrize(
     ("latex", "text"),
     [
