@@ -62,7 +62,9 @@ class BookmarkForm(forms.Form):
     @staticmethod
     def initial_of(post: Post) -> dict[str, Any]:
         draft = Draft.of(post)
-        return {name: getattr(draft, name) for name in BookmarkForm.base_fields}
+        # A browser drops the line breaks in a one-line input, which would run words together.
+        title = " ".join(draft.title.splitlines())
+        return {name: getattr(draft, name) for name in BookmarkForm.base_fields} | {"title": title}
 
     def draft(self, user: Any) -> Draft:
         """A form that was sent without the notes leaves them as they were."""

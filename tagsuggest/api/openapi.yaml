@@ -87,7 +87,7 @@ paths:
     post:
       operationId: savePost
       summary: Save the caller's bookmark of a URL, replacing any earlier one.
-      description: Where `created`, `notes` or `hidden_tags` is left out, the earlier bookmark's value stays.
+      description: Where `created`, `notes` or `hidden_tags` is left out, the earlier bookmark's value stays. Without `hidden_tags`, a new tag that the caller hides elsewhere, and shows nowhere, is hidden too.
       requestBody:
         required: true
         content:
@@ -370,9 +370,10 @@ components:
         description: {type: string}
         notes: {type: string, description: "Private, even on a public post."}
         tags: {$ref: "#/components/schemas/Tags"}
-        hidden_tags: {$ref: "#/components/schemas/Tags", description: Those of `tags` that others never see.}
+        hidden_tags: {$ref: "#/components/schemas/Tags", description: Tags that others never see.}
+        unconfirmed_tags: {$ref: "#/components/schemas/Tags", description: Those of `tags` that no person chose.}
         public: {type: boolean, default: false}
-        created: {type: string, format: date-time}
+        created: {type: [string, "null"], format: date-time}
     Post:
       type: object
       required: [id, scope, url, title, description, notes, public, tags, hidden_tags, unconfirmed_tags, created, modified]

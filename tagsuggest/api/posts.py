@@ -1,10 +1,10 @@
 """The caller's own bookmarks. A host's objects are changed through the host."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from django.db import transaction
 from django.db.models import QuerySet
 from rest_framework import ISO_8601, exceptions, serializers, status
 from rest_framework.generics import get_object_or_404
@@ -18,11 +18,13 @@ from tagsuggest.engine.keys import bookmark_source, tag_id
 from tagsuggest.hosts import registry
 from tagsuggest.models import Post
 from tagsuggest.models.base import DEFAULT_SCOPE, database, in_transaction
-from tagsuggest.services.bookmarks import save_edit
-from tagsuggest.services.drafts import Draft
-from tagsuggest.services.posts import delete_sources, write_drafts
+from tagsuggest.services.bookmarks import move
+from tagsuggest.services.cleaning import clean_tags
+from tagsuggest.services.drafts import Draft, ids_of
+from tagsuggest.services.posts import delete_sources, locked, write_drafts
 
 _Text = partial(serializers.CharField, required=False, allow_blank=True, trim_whitespace=False)
+_Tags = partial(serializers.ListField, required=False, max_length=limits.TAGS_PER_POST)
 
 
 class PostInput(serializers.Serializer[Any]):
@@ -30,10 +32,11 @@ class PostInput(serializers.Serializer[Any]):
     title = _Text()
     description = _Text()
     notes = _Text()
-    tags = serializers.ListField(child=_Text(), required=False, max_length=limits.TAGS_PER_POST)
-    hidden_tags = serializers.ListField(child=_Text(), required=False, max_length=limits.TAGS_PER_POST, source="hidden")
+    tags = _Tags(child=_Text())
+    hidden_tags = _Tags(child=_Text(), source="hidden")
+    unconfirmed_tags = _Tags(child=_Text(), source="unconfirmed")
     public = serializers.BooleanField(required=False)
-    created = serializers.DateTimeField(required=False, input_formats=[ISO_8601])
+    created = serializers.DateTimeField(required=False, allow_null=True, input_formats=[ISO_8601])
 
 
 class PostOutput(serializers.Serializer[Post]):
@@ -56,9 +59,10 @@ class _Bookmarks(Endpoint):
         return posts.defer("digest").prefetch_related("links")
 
     def save(self, draft: Draft) -> Any:
+        """Call it in a transaction."""
         if draft.scope != DEFAULT_SCOPE and registry.named(draft.scope):
             raise exceptions.PermissionDenied(f"The scope {draft.scope!r} mirrors a model. Change its objects instead.")
-        return in_transaction(lambda: PostOutput(self.own().get(pk=write_drafts([draft])[draft.source])).data)
+        return PostOutput(self.own().get(pk=write_drafts([draft])[draft.source])).data
 
 
 class Posts(_Bookmarks):
@@ -71,9 +75,10 @@ class Posts(_Bookmarks):
         return paged(self, posts, PostOutput)
 
     def post(self, request: Request) -> Response:
-        draft = Draft(request.user.pk, scope=self.scope, **validated(PostInput, self.body))
+        draft = _with_hidden_tags(Draft(request.user.pk, scope=self.scope, **validated(PostInput, self.body)))
         existed = self.own().filter(source=draft.source).exists()
-        return Response(self.save(draft), status.HTTP_200_OK if existed else status.HTTP_201_CREATED)
+        saved = in_transaction(partial(self.save, draft))
+        return Response(saved, status.HTTP_200_OK if existed else status.HTTP_201_CREATED)
 
 
 class OnePost(_Bookmarks):
@@ -83,21 +88,33 @@ class OnePost(_Bookmarks):
     def patch(self, request: Request, pk: int) -> Response:
         post, changes = self.find(pk), validated(PostInput, self.body, partial=True)
         if "tags" in changes:
-            changes["unconfirmed"] = ()
-        draft = replace(Draft.of(post), **changes)
-        if draft.source == post.source:
-            return Response(self.save(draft))
-        if other := self.own().filter(source=draft.source).first():
-            raise Conflict(f"Your post {other.pk} already has that URL. Change or delete that one.")
-        with transaction.atomic(using=database()):
-            save_edit(post, draft)
-            return Response(self.save(draft))
+            changes = {"unconfirmed": (), "hidden": None} | changes
+        return Response(in_transaction(partial(self.change, post.pk, changes)))
 
     def delete(self, request: Request, pk: int) -> Response:
-        delete_sources([self.find(pk).source])
+        post = self.find(pk)
+        in_transaction(lambda: delete_sources(current.source for current in locked([post.pk])))
         return Response(status=status.HTTP_204_NO_CONTENT)
+
+    def change(self, pk: int, changes: dict[str, Any]) -> Any:
+        """From the post as it is once locked, so that no edit or deletion made meanwhile is undone."""
+        for post in locked([pk]):
+            stored = Draft.of(post)
+            draft = _with_hidden_tags(replace(stored, **changes), but=stored.tags)
+            if other := self.own().filter(source=draft.source).exclude(pk=pk).first():
+                raise Conflict(f"Your post {other.pk} already has that URL. Change or delete that one.")
+            move(post, draft)
+            return self.save(draft)
+        raise exceptions.NotFound
 
     def find(self, pk: int) -> Post:
         post = get_object_or_404(self.own(), pk=pk)
         self.permitted(post.scope)
         return post
+
+
+def _with_hidden_tags(draft: Draft, but: Sequence[str] = ()) -> Draft:
+    """A tag that only `hidden_tags` lists is added. One that the post had, and `tags` lacks, is being removed."""
+    known = ids_of([*draft.tags, *but])
+    more = [tag for tag in clean_tags(draft.hidden or ()) if tag_id(tag) not in known]
+    return replace(draft, tags=[*draft.tags, *more]) if more else draft

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from tagsuggest.engine.arrays import Arrays
 from tagsuggest.engine.document import Entry
 from tagsuggest.engine.index import Index
+from tagsuggest.engine.keys import tag_id
 from tagsuggest.engine.mixing import Mixing
 from tagsuggest.engine.suggestion import Suggestion
 from tagsuggest.errors import NotTrained
@@ -52,6 +53,11 @@ class View:
     translations: Translations = field(default_factory=gettext.NullTranslations)
     mixing: Mixing = field(default_factory=Mixing)
     semantics: Callable[["View"], "Semantics | None"] = lambda view: None
+
+    def allowed_as(self, tag: int) -> int | None:
+        """The id of the tag, or of the one that the asker merged it into. None if that is blocked."""
+        tag = tag_id(self.aliases[tag]) if tag in self.aliases else tag
+        return None if tag in self.blocked else tag
 
     def spelling(self, tag: int) -> str | None:
         """The asker's own spelling, else the public one. None if no post that the asker can see has the tag."""

@@ -106,13 +106,14 @@ def insert_rows(
             cursor.executemany(statement(1), rows[joined:])
 
 
-def select_rows(model: type[models.Model], columns: str, column: str, values: Iterable[int]) -> list[tuple[Any, ...]]:
+def select_rows(
+    model: type[models.Model], columns: str, column: str, values: Iterable[int], **equal: Any
+) -> list[tuple[Any, ...]]:
     """Plain values by an indexed column. The ORM takes longer to prepare a long `__in` than the database to answer."""
-    rows = []
+    rows, start = [], f"SELECT {columns} FROM {model._meta.db_table} WHERE {''.join(f'{x} = %s AND ' for x in equal)}"
     with connections[database()].cursor() as cursor:
         for chunk in chunked(values):
-            listed = ",".join(["%s"] * len(chunk))
-            cursor.execute(f"SELECT {columns} FROM {model._meta.db_table} WHERE {column} IN ({listed})", chunk)
+            cursor.execute(f"{start}{column} IN ({','.join(['%s'] * len(chunk))})", [*equal.values(), *chunk])
             rows += cursor.fetchall()
     return rows
 

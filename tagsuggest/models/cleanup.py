@@ -13,6 +13,9 @@ class Merge(models.Model):
     spelling = models.CharField(max_length=limits.TAG_LENGTH)
     target = models.CharField(max_length=limits.TAG_LENGTH)
     alias = models.OneToOneField(TagRule, models.SET_NULL, null=True, related_name="merge")
+    superseded_by = models.ForeignKey(
+        "self", models.SET_NULL, null=True, related_name="+", help_text="The later merge that took its alias away."
+    )
     post_count = models.PositiveIntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
 
@@ -33,6 +36,7 @@ class MergedLink(models.Model):
     hidden = models.BooleanField()
     chosen = models.BooleanField()
     had_target = models.BooleanField(help_text="The post had both tags, so undoing leaves the target on it.")
+    confirmed_target = models.BooleanField(default=False, help_text="The target was unconfirmed until the merge.")
 
     class Meta:
         default_permissions = ()

@@ -130,7 +130,7 @@ class PostTagQuerySet(PrimaryQuerySet["PostTag"]):
 
 class PostTag(models.Model):
     post = models.ForeignKey(Post, models.CASCADE, db_index=False, related_name="links")
-    tag = models.ForeignKey(Tag, models.CASCADE, db_constraint=False, related_name="links")
+    tag = models.ForeignKey(Tag, models.CASCADE, db_constraint=False, db_index=False, related_name="links")
     spelling = models.CharField(max_length=limits.TAG_LENGTH)
     position = models.PositiveSmallIntegerField(default=0)
     hidden = models.BooleanField(default=False, help_text="Private, even on a public post.")
@@ -140,6 +140,7 @@ class PostTag(models.Model):
 
     class Meta:
         ordering = ["position"]
+        indexes = [models.Index(fields=["tag", "hidden"], name="tagsuggest_link_tag")]
         constraints = [models.UniqueConstraint(fields=["post", "tag"], name="tagsuggest_one_link")]
 
     def __str__(self) -> str:

@@ -1,20 +1,20 @@
 """Finding and editing one person's bookmarks."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from tagsuggest.engine.keys import bookmark_source, tag_id
 from tagsuggest.models import Post, PostTag
 from tagsuggest.models.backlog import remember_removals
-from tagsuggest.models.base import DEFAULT_SCOPE, database
+from tagsuggest.models.base import DEFAULT_SCOPE, database, in_transaction
 from tagsuggest.services.drafts import Draft, paragraphs
-from tagsuggest.services.posts import delete_sources, save_drafts
-from tagsuggest.services.retagging import hidden_tags
+from tagsuggest.services.posts import delete_sources, locked, write_drafts
+from tagsuggest.services.secrecy import to_hide
 
 
 def bookmarks_of(user: Any) -> QuerySet[Post]:
@@ -55,32 +55,33 @@ def most_used_tags(user: Any, limit: int) -> list[tuple[str, int]]:
     return sorted(top, key=lambda pair: (-pair[1], pair[0]))
 
 
-def save_new(draft: Draft) -> None:
-    save_drafts([replace(draft, hidden=_secrets_among(draft.tags, draft))])
+def save_edit(post: Post, draft: Draft, *, merging: Post | None = None, revealing: Iterable[str] = ()) -> None:
+    """Save `draft` over `post`, also at a new URL.
+
+    `merging` is the bookmark that already has that URL, and `revealing` lists the tags to hide no longer.
+    """
+    in_transaction(partial(_save_edit, post, draft, merging, set(map(tag_id, revealing))))
 
 
-def save_edit(post: Post, draft: Draft, *, merging: Post | None = None) -> None:
-    """Save `draft` over `post`, also at a new URL. `merging` is the bookmark that already has that URL."""
-    stored = Draft.of(post)
-    had = set(map(tag_id, stored.tags))
-    secrets = _secrets_among([tag for tag in draft.tags if tag_id(tag) not in had], draft)
-    draft = replace(draft, created=post.created, hidden=[*(stored.hidden or ()), *secrets])
-    with transaction.atomic(using=database()):
-        if merging:
-            draft = _merged(draft, Draft.of(merging))
-            refused = [*post.proposals.using(database()).values_list("spelling", flat=True), *stored.tags]
-            remember_removals((merging.pk, tag) for tag in refused if tag_id(tag) not in draft.tag_ids)
-            delete_sources([post.source])
-        elif draft.source != post.source:
-            # The row moves, so that its address here and whatever refers to it stay good.
-            Post.objects.using(database()).filter(pk=post.pk).update(url=draft.url)
-        save_drafts([draft])
+def move(post: Post, draft: Draft) -> None:
+    """Give the row the draft's URL, so that its address here and whatever refers to it stay good."""
+    if draft.source != post.source:
+        Post.objects.using(database()).filter(pk=post.pk).update(url=draft.url)
 
 
-def _secrets_among(tags: Sequence[str], draft: Draft) -> list[str]:
-    """A tag that its owner hides elsewhere is suggested to them like any other. Picking it must not give it away."""
-    secrets = hidden_tags(draft.owner, draft.scope) if tags else set()
-    return [tag for tag in tags if tag_id(tag) in secrets]
+def _save_edit(post: Post, draft: Draft, merging: Post | None, revealed: set[int]) -> None:
+    current = {each.pk: each for each in locked(each.pk for each in (post, merging) if each)}
+    post, merging = current.get(post.pk, post), merging and current.get(merging.pk)
+    had = {link.tag_id: link.hidden and link.tag_id not in revealed for link in post.links.all()}
+    draft = replace(draft, created=post.created, hidden=to_hide(draft, had))
+    if merging:
+        draft = _merged(draft, Draft.of(merging))
+        refused = [*post.proposals.using(database()).values_list("spelling", flat=True), *Draft.of(post).tags]
+        remember_removals((merging.pk, tag) for tag in refused if tag_id(tag) not in draft.tag_ids)
+        delete_sources([post.source])
+    else:
+        move(post, draft)
+    write_drafts([draft])
 
 
 def _merged(edited: Draft, other: Draft) -> Draft:

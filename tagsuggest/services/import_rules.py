@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from tagsuggest import limits
-from tagsuggest.engine.keys import tag_key
+from tagsuggest.engine.keys import tag_id, tag_key
 from tagsuggest.formats.tags import TOO_MANY_TAGS
 from tagsuggest.models import UNDATED
-from tagsuggest.services.drafts import Draft, paragraphs
+from tagsuggest.services.drafts import Draft, ids_of, paragraphs
 
 
 def combine(drafts: list[Draft], remark: Callable[[str], None]) -> Draft:
@@ -37,19 +37,24 @@ def merge(stored: Draft, incoming: Draft, remark: Callable[[str], None]) -> Draf
     )
 
 
-def out_of_sight(incoming: Draft, stored: Draft) -> Draft:
-    """What a private import adds to a public post: hidden tags, and text only as notes."""
-    shown = set(map(tag_key, stored.tags))
-    unseen = [
-        new for old, new in ((stored.title, incoming.title), (stored.description, incoming.description)) if not old
-    ]
-    return replace(
+def merge_out_of_sight(stored: Draft, incoming: Draft, remark: Callable[[str], None]) -> Draft:
+    """What a private import does to a public post: its tags are hidden, and its text goes only to the notes."""
+    notes, waiting = stored.notes or "", ids_of(stored.unconfirmed)
+    harmless = (set(stored.tag_ids) - waiting) | (waiting & ids_of(incoming.unconfirmed))
+    hidden = [tag for tag in incoming.tags if tag_id(tag) not in harmless]
+    if hidden:
+        remark("already shared, so the file's new tags are hidden")
+    pairs = ((stored.title, incoming.title), (stored.description, incoming.description))
+    unseen = [new for old, new in pairs if not old and new not in notes]
+    incoming = replace(
         incoming,
         title=stored.title and incoming.title,
         description=stored.description and incoming.description,
-        notes=paragraphs([*unseen, incoming.notes]),
-        hidden=[tag for tag in incoming.tags if tag_key(tag) not in shown],
+        notes="" if (incoming.notes or "") in notes else incoming.notes,
+        hidden=hidden,
     )
+    merged = merge(stored, incoming, remark)
+    return replace(merged, notes=paragraphs([*unseen, merged.notes]))
 
 
 def _all_tags(drafts: Sequence[Draft], remark: Callable[[str], None]) -> dict[str, Any]:

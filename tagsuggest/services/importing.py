@@ -20,7 +20,7 @@ from tagsuggest.models import UNDATED
 from tagsuggest.models.base import DEFAULT_SCOPE, chunked, in_transaction, large_page_cache
 from tagsuggest.services.cleaning import clean_scope
 from tagsuggest.services.drafts import Draft
-from tagsuggest.services.import_rules import combine, merge, out_of_sight
+from tagsuggest.services.import_rules import combine, merge, merge_out_of_sight
 from tagsuggest.services.posts import stored_posts, write_drafts
 
 # Posts to a transaction: few enough that other writers wait a second or two at most. A commit rewrites much of each
@@ -185,7 +185,7 @@ def _change(entries: Entries, stored: Draft | None, summary: Summary) -> Draft |
         remark("made private, as the file marks them")
         merged = merge(replace(stored, public=False), incoming, remark)
     elif stored.public and not incoming.public and True not in marks:
-        merged = merge(stored, out_of_sight(incoming, stored), remark)
+        merged = merge_out_of_sight(stored, incoming, remark)
     else:
         merged = merge(stored, incoming, remark)
     if merged == stored:

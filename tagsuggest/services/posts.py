@@ -26,6 +26,7 @@ from tagsuggest.models.base import (
 from tagsuggest.models.changes import log_changes
 from tagsuggest.services.cleaning import clean_scope, clean_tags, clean_url, user_pk
 from tagsuggest.services.drafts import Draft, ids_of
+from tagsuggest.services.secrecy import to_hide
 
 _POST_FIELDS = ("scope", "source", "object_id", "owner", "resource", "url", "title", "description", "notes", "public")
 _LINK_FIELDS = ("post", "tag", "spelling", "position", "hidden", "chosen")
@@ -42,7 +43,7 @@ def save_post(
     created: datetime | None = None,
     scope: str = DEFAULT_SCOPE,
 ) -> None:
-    """Save the user's post for this URL, replacing any earlier one. Its date, notes and hidden tags are kept."""
+    """Save the user's post for this URL, replacing any earlier one. It keeps its date and notes, and unhides no tag."""
     save_drafts([Draft(user_pk(user), url, title, description, clean_tags(tags), public, created, scope)])
 
 
@@ -101,13 +102,22 @@ def write_drafts(drafts: Iterable[Draft], *, by_a_person: bool = True, new: Coll
 
 def stored_posts(sources: Iterable[int]) -> list[QuerySet[Post]]:
     """Those that exist, a few hundred to a query. Reading one locks its posts until the commit."""
-    connection = connections[database()]
-    if connection.vendor == "sqlite":
+    posts = _locking()
+    existing = sorted(source for (source,) in select_rows(Post, "source", "source", sources))
+    return [posts.filter(source__in=chunk) for chunk in chunked(existing)]
+
+
+def locked(ids: Iterable[int]) -> list[Post]:
+    """Those of the posts that still exist, with their links, safe from other writers."""
+    posts = _locking().defer("digest").prefetch_related("links")
+    return [post for chunk in chunked(ids) for post in posts.filter(pk__in=chunk)]
+
+
+def _locking() -> QuerySet[Post]:
+    if connections[database()].vendor == "sqlite":
         # It has one lock for all, and by default fails a transaction that reads before it asks for that lock.
         delete_rows(Change, "id", [0])
-    existing = sorted(source for (source,) in select_rows(Post, "source", "source", sources))
-    posts = Post.objects.db_manager(connection.alias)
-    return [posts.select_for_update().filter(source__in=chunk).order_by("source") for chunk in chunked(existing)]
+    return Post.objects.using(database()).select_for_update().order_by("source")
 
 
 class _Stored(NamedTuple):
@@ -130,14 +140,14 @@ def _read_stored(sources: Iterable[int]) -> dict[int, _Stored]:
 
 def _filled_in(draft: Draft, stored: _Stored | None, now: datetime) -> Draft:
     """With stored values where the draft has None."""
-    if stored is None or None not in (draft.created, draft.notes, draft.hidden):
+    if draft.hidden is None:
+        had = {tag_id(tag): is_hidden for tag, is_hidden in stored.tags.items()} if stored else {}
+        if hidden := to_hide(draft, had):
+            draft = replace(draft, hidden=hidden)
+    if stored is None or None not in (draft.created, draft.notes):
         return draft if draft.created else replace(draft, created=now)
-    return replace(
-        draft,
-        created=draft.created or stored.created,
-        notes=stored.notes if draft.notes is None else draft.notes,
-        hidden=[tag for tag, is_hidden in stored.tags.items() if is_hidden] if draft.hidden is None else draft.hidden,
-    )
+    notes = stored.notes if draft.notes is None else draft.notes
+    return replace(draft, created=draft.created or stored.created, notes=notes)
 
 
 def _insert_shared_rows(drafts: Collection[Draft]) -> None:

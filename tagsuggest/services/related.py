@@ -12,7 +12,6 @@ from tagsuggest.engine.arrays import Arrays
 from tagsuggest.engine.keys import resource_id, tag_id
 from tagsuggest.engine.related import overlapping, terms_about, topic_distances
 from tagsuggest.engine.topics.inference import top_terms, trained_model
-from tagsuggest.engine.view import View
 from tagsuggest.errors import NotTrained
 from tagsuggest.models import Post, TagNeighbour
 from tagsuggest.models.base import DEFAULT_SCOPE, chunked, database, insert_rows
@@ -72,7 +71,7 @@ def _describe(distances: dict[int, float | None], user: Any) -> list[Related]:
     found = []
     for post in filter(None, map(posts.get, distances)):
         is_own = post.owner_id is not None and post.owner_id == user_pk(user)
-        tags = tuple(link.spelling for link in post.links.all() if is_own or not link.hidden)
+        tags = tuple(link.spelling for link in post.links.all() if is_own or (link.chosen and not link.hidden))
         found.append(Related(post.url, post.title, tags, distances[post.source], is_own, post.pk))
     return found
 
@@ -85,7 +84,8 @@ def related_tags(user: Any, tag: str, *, limit: int = 10, scope: str = DEFAULT_S
         if view.public.tags.spelling(seed):
             rows = TagNeighbour.objects.using(database()).filter(scope=scope, tag=seed)
             found += rows.order_by("-resources", "neighbour_id").values_list("neighbour", flat=True)
-        return list(islice(filter(None, (_offered(view, other) for other in dict.fromkeys(found))), limit))
+        others = dict.fromkeys(tag for tag in map(view.allowed_as, found) if tag and tag != seed)
+        return list(islice(filter(None, map(view.spelling, others)), limit))
 
 
 def refresh_neighbours(scope: str, model: Arrays | None) -> None:
@@ -109,7 +109,3 @@ def topics(user: Any = None, *, tags: int = 10, scope: str = DEFAULT_SCOPE) -> l
             if top := list(islice(((tag, probability) for tag, probability in spelled if tag), tags)):
                 found.append(Topic(float(sizes[topic] / sizes.sum()), top))
     return found
-
-
-def _offered(view: View, tag: int) -> str | None:
-    return None if tag in view.blocked else view.spelling(tag)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.utils import timezone
 
@@ -10,9 +10,10 @@ from tagsuggest import hosts
 from tagsuggest.engine.keys import tag_id, tag_key
 from tagsuggest.errors import InvalidInput
 from tagsuggest.models import Post, PostTag, Tag
-from tagsuggest.models.base import chunked, database, insert_rows
+from tagsuggest.models.base import database, insert_rows
 from tagsuggest.services.drafts import Draft
 from tagsuggest.services.posts import save_drafts
+from tagsuggest.services.secrecy import secret_tags
 
 
 class Edit(NamedTuple):
@@ -29,15 +30,9 @@ class Edit(NamedTuple):
         return bool(self.post.object_id) and (bool(self.remove) or not present.issuperset(map(tag_id, self.add)))
 
 
-def locked(ids: Iterable[int]) -> list[Post]:
-    """Those of the posts that still exist, with their links, safe from other writers."""
-    posts = Post.objects.using(database()).select_for_update().defer("digest").order_by("source")
-    return [post for chunk in chunked(ids) for post in posts.filter(pk__in=chunk).prefetch_related("links")]
-
-
-def write(edits: Sequence[Edit], secrets: Collection[int] = ()) -> dict[Post, str]:
+def write(edits: Sequence[Edit]) -> dict[Post, str]:
     """Save the edits, and give the reason for each one that a host refused."""
-    save_drafts(_edited(edit, secrets) for edit in edits if not edit.is_for_host)
+    save_drafts(_edited(edit) for edit in edits if not edit.is_for_host)
     return _through_hosts((edit for edit in edits if edit.is_for_host), chosen=True)
 
 
@@ -63,12 +58,6 @@ def write_guesses(guesses: Mapping[int, Sequence[str]], secrets: Collection[int]
     return [post.pk for post in bare if post not in refusals], refusals
 
 
-def hidden_tags(owner: Any, scope: str) -> set[int]:
-    """The `secrets` above: tags that the owner hides on some post. Putting one on another must not give it away."""
-    links = PostTag.objects.using(database()).filter(hidden=True, post__owner=owner, post__scope=scope)
-    return set(links.order_by().values_list("tag", flat=True).distinct())
-
-
 def _through_hosts(edits: Iterable[Edit], *, chosen: bool) -> dict[Post, str]:
     refusals = {}
     for post, add, remove in edits:
@@ -79,9 +68,10 @@ def _through_hosts(edits: Iterable[Edit], *, chosen: bool) -> dict[Post, str]:
     return refusals
 
 
-def _edited(edit: Edit, secrets: Collection[int]) -> Draft:
+def _edited(edit: Edit) -> Draft:
     removed, added = set(map(tag_id, edit.remove)), set(map(tag_id, edit.add))
     links = [link for link in edit.post.links.all() if link.tag_id not in removed]
+    secrets = secret_tags(edit.post.owner_id, edit.post.scope, added - {link.tag_id for link in links})
     for tag in edit.add:
         if all(link.tag_id != tag_id(tag) for link in links):
             links.append(PostTag(tag_id=tag_id(tag), spelling=tag, hidden=tag_id(tag) in secrets))

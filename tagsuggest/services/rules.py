@@ -43,12 +43,6 @@ def remove(user: Any, rule: TagRule) -> None:
         follow_merges(user)
 
 
-def aliases(owner: Any, scope: str) -> dict[int, str]:
-    """By the id of each tag that this owner merged away, the tag that stands for it."""
-    rules = TagRule.objects.using(database()).filter(owner=owner, scope=scope).exclude(replacement="").order_by("pk")
-    return {tag_id(spelling): replacement for spelling, replacement in rules.values_list("spelling", "replacement")}
-
-
 def follow_merges(user: Any) -> None:
     """Point each alias at the end of its chain: after merging a into b and b into c, a stands for c."""
     ends: dict[int, str] = {}

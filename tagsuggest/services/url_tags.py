@@ -16,8 +16,9 @@ MOST = 10
 def popular_and_recommended(user: Any, url: str) -> tuple[list[str], list[str]]:
     with open_view(user, DEFAULT_SCOPE) as view:
         entries = view.entries_on(clean_url(url))
-        counts = Counter(tag_id(tag) for entry in entries if entry.owner != view.owner for tag in entry.tags)
-        spelled = [(-count, view.spelling(tag)) for tag, count in counts.items() if tag not in view.blocked]
+        given = (tag_id(tag) for entry in entries if entry.owner != view.owner for tag in entry.tags)
+        counts = Counter(filter(None, map(view.allowed_as, given)))
+        spelled = [(-count, view.spelling(tag)) for tag, count in counts.items()]
         popular = sorted((order, tag_key(tag), tag) for order, tag in spelled if tag)
         # The caller sends no text, but whoever saved the page did.
         title, description = next(((e.title, e.description) for e in reversed(entries) if e.title), ("", ""))

@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 from tagsuggest.conf import config
 from tagsuggest.errors import InvalidInput
 from tagsuggest.forms import BookmarkForm
-from tagsuggest.services.bookmarks import bookmarks_of, save_edit, save_new, saved_at
+from tagsuggest.services.bookmarks import bookmarks_of, save_edit, saved_at
 from tagsuggest.services.cleaning import clean_text
-from tagsuggest.services.posts import delete_sources
+from tagsuggest.services.posts import delete_sources, save_drafts
 from tagsuggest.views.base import bookmark_page, tell
 from tagsuggest.widgets import api_url
 
@@ -33,7 +33,7 @@ def add(request: HttpRequest) -> HttpResponse:
     form = BookmarkForm(request.POST if request.method == "POST" else None, initial=given)
     form.fields["title" if given["url"] else "url"].widget.attrs["autofocus"] = True
     if form.is_valid():
-        save_new(form.draft(request.user))
+        save_drafts([form.draft(request.user)])
         return _done(request, _("Bookmark saved."))
     return _form_page(request, form)
 
@@ -43,21 +43,21 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     post = get_object_or_404(bookmarks_of(request.user), pk=pk)
     form = BookmarkForm(request.POST if request.method == "POST" else None, initial=BookmarkForm.initial_of(post))
     form.fields["tags"].widget.object_pk = post.pk
-    clash = None
+    hidden = {f"reveal-{link.tag_id}": link.spelling for link in post.links.all() if link.hidden}  # by checkbox
+    clash, revealing = None, [tag for box, tag in hidden.items() if request.POST.get(box)]
     if form.is_valid():
         draft = form.draft(request.user)
         clash = saved_at(request.user, draft.url) if draft.source != post.source else None
         if clash is None or request.POST.get("merge") == str(clash.pk):
             try:
-                save_edit(post, draft, merging=clash)
+                save_edit(post, draft, merging=clash, revealing=revealing)
             except InvalidInput as error:  # Together they have too many tags.
                 form.add_error("tags", str(error))
             else:
                 return _done(request, _("Bookmarks merged.") if clash else _("Bookmark saved."))
     attempt = request.session.pop(SECOND_ATTEMPT, {})
-    hidden = [link for link in post.links.all() if link.hidden]
     typed = attempt if attempt.get("post") == post.pk else None
-    return _form_page(request, form, post=post, clash=clash, typed=typed, hidden=hidden)
+    return _form_page(request, form, post=post, clash=clash, typed=typed, hidden=hidden, revealing=revealing)
 
 
 @bookmark_page

@@ -4,12 +4,13 @@ from django.contrib.auth.models import Permission
 import tagsuggest
 from tagsuggest import limits
 from tagsuggest.engine.trainers import TRAINERS, Options
-from tagsuggest.models import Post, PostTag
+from tagsuggest.models import UNDATED, Post, PostTag
 from tagsuggest.services.drafts import Draft
 from tagsuggest.services.parts import store_part
 from tagsuggest.services.posts import save_drafts
 from tagsuggest.services.reading import public_entries
 from tagsuggest.services.snapshots import publish
+from tests.tidy.support import bookmark
 
 URL = "https://rail.test/sleeper"
 
@@ -40,6 +41,27 @@ def test_only_sending_the_tags_confirms_them(api):
     PostTag.objects.update(chosen=False)
     assert api.patch(path, {"title": "Sleeper"}).json()["unconfirmed_tags"] == ["rail"]
     assert api.patch(path, {"tags": ["rail"]}).json()["unconfirmed_tags"] == []
+
+
+def test_sending_back_what_was_read_changes_nothing(api, ann):
+    post = bookmark(ann, 1, ["rail", "gift", "guess"], hidden=["gift"], unconfirmed=["guess"], created=UNDATED)
+    path = f"/api/posts/{post.pk}/"
+    before = api.get(path).json()
+    assert api.patch(path, before).json() | {"modified": before["modified"]} == before
+    assert api.patch(path, before | {"tags": ["rail"]}).json()["tags"] == ["rail"]
+
+
+def test_a_tag_that_only_hidden_tags_lists_is_added(api):
+    saved = api.post("/api/posts/", {"url": URL, "tags": ["rail"], "hidden_tags": ["gift"]}).json()
+    assert (saved["tags"], saved["hidden_tags"]) == (["rail", "gift"], ["gift"])
+
+
+def test_a_tag_hidden_elsewhere_is_saved_hidden_unless_the_caller_says_which_to_hide(api, ann):
+    bookmark(ann, 1, ["gift"], hidden=["gift"])
+    path = f"/api/posts/{bookmark(ann, 2, ['rail']).pk}/"
+    assert api.post("/api/posts/", {"url": URL, "tags": ["gift"]}).json()["hidden_tags"] == ["gift"]
+    assert api.patch(path, {"tags": ["rail", "gift"]}).json()["hidden_tags"] == ["gift"]
+    assert api.patch(path, {"hidden_tags": []}).json()["hidden_tags"] == []
 
 
 def test_anothers_post_is_out_of_reach_even_if_public(api, bob):

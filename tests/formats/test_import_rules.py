@@ -1,5 +1,7 @@
+from dataclasses import replace
+
 from tagsuggest.services.drafts import Draft
-from tagsuggest.services.import_rules import merge, out_of_sight
+from tagsuggest.services.import_rules import merge, merge_out_of_sight
 
 
 def test_a_files_tag_confirms_a_guess():
@@ -9,5 +11,13 @@ def test_a_files_tag_confirms_a_guess():
 
 
 def test_a_private_title_for_a_public_post_is_kept_as_a_note():
-    unseen = out_of_sight(Draft(1, "id:1", title="My title"), Draft(1, "id:1", public=True))
-    assert (unseen.title, unseen.notes) == ("", "My title")
+    stored, incoming = Draft(1, "id:1", public=True, notes="Mine"), Draft(1, "id:1", title="My title")
+    merged = merge_out_of_sight(stored, incoming, lambda remark: None)
+    assert (merged.title, merged.notes) == ("", "My title\n\nMine")
+    assert merge_out_of_sight(merged, incoming, lambda remark: None) == merged
+
+
+def test_a_private_import_confirms_a_guess_on_a_public_post_only_as_hidden():
+    stored = Draft(1, "id:1", tags=["health", "biopsy", "news"], unconfirmed=["biopsy", "news"], public=True)
+    merged = merge_out_of_sight(stored, replace(stored, unconfirmed=["news"]), lambda remark: None)
+    assert (merged.hidden, merged.unconfirmed) == (["biopsy"], ["news"])

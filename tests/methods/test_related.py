@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 import tagsuggest
@@ -137,3 +139,12 @@ def test_topics_list_their_top_tags_while_those_are_visible(site):
 def test_topics_need_training(db):
     with pytest.raises(tagsuggest.NotTrained, match="public posts"):
         topics()
+
+
+def test_others_see_no_unconfirmed_tag_on_a_related_post(site, ann, bob):
+    nearest = Post.objects.get(url=urls(ann)[0])
+    draft = Draft.of(nearest)
+    save_drafts([replace(draft, tags=[*draft.tags, "oncology"], unconfirmed=["oncology"])])
+    for user, sees_it in ((ann, False), (bob, True)):
+        [found] = [each for each in tagsuggest.related(user, URL, limit=100) if each.url == nearest.url]
+        assert ("oncology" in found.tags) == sees_it

@@ -2,14 +2,17 @@
 
 import io
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 
 import pytest
 from django.db import OperationalError, connections, transaction
+from rest_framework.test import APIClient
 
 import tagsuggest
+from tagsuggest.api.posts import OnePost
 from tagsuggest.models import Post, PostTag
 from tagsuggest.services import importing, posts
-from tests.tidy.support import tags_of
+from tests.tidy.support import bookmark, tags_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
 URL = "https://e.test/"
@@ -90,3 +93,52 @@ def test_the_loser_of_a_deadlock_tries_again_unless_the_transaction_is_its_calle
     with pytest.raises(OperationalError), transaction.atomic():
         tagsuggest.save_post(ann, URL, tags=["lost"])
     assert tags_of(Post.objects.get()) == ["kept"]
+
+
+def send(user, method, post, **body):
+    client = APIClient()
+    client.force_authenticate(user)
+    return getattr(client, method)(f"/api/posts/{post.pk}/", body, format="json").status_code
+
+
+@pytest.fixture
+def during_the_next_request(monkeypatch):
+    """Does something once the request has found its post, and before it writes."""
+
+    def arrange(call):
+        def find_then_call(view, pk):
+            monkeypatch.undo()
+            post = view.find(pk)
+            call()
+            return post
+
+        monkeypatch.setattr(OnePost, "find", find_then_call)
+
+    return arrange
+
+
+def test_a_patch_undoes_no_edit_made_meanwhile(ann, during_the_next_request):
+    post = bookmark(ann, 1, ["tea"], public=True)
+    during_the_next_request(lambda: send(ann, "patch", post, public=False, url="id:moved"))
+    assert send(ann, "patch", post, title="New") == 200
+    assert list(Post.objects.values_list("title", "public", "url")) == [("New", False, "id:moved")]
+
+
+def test_a_patch_brings_back_no_post_deleted_meanwhile(ann, during_the_next_request):
+    post = bookmark(ann, 1, ["tea"])
+    during_the_next_request(lambda: send(ann, "delete", post))
+    assert (send(ann, "patch", post, title="New"), Post.objects.count()) == (404, 0)
+
+
+def test_a_post_that_has_just_moved_is_still_deleted(ann, during_the_next_request):
+    post = bookmark(ann, 1, ["tea"])
+    during_the_next_request(lambda: send(ann, "patch", post, url="id:moved"))
+    assert (send(ann, "delete", post), Post.objects.count()) == (204, 0)
+
+
+def test_patches_at_once_both_hold(ann, meanwhile):
+    for number in range(10):
+        post = bookmark(ann, number, ["tea"], public=True)
+        sent = [meanwhile(partial(send, ann, "patch", post, **body)) for body in ({"public": False}, {"title": "New"})]
+        assert [each.result() for each in sent] == [200, 200]
+    assert set(Post.objects.values_list("title", "public")) == {("New", False)}

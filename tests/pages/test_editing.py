@@ -155,6 +155,20 @@ def test_a_tag_hidden_elsewhere_is_saved_hidden(client, ann):
     assert (sorted(shown), Post.objects.filter(links__hidden=True).count()) == ([".net", "books"], 3)
 
 
+def test_the_form_can_stop_hiding_a_tag(signed_in, ann, bob):
+    post = stored(ann, "https://e.test/1", tags=[".net", ".gift"], hidden=[".net", ".gift"], public=True)
+    page = signed_in.get(address("edit", post))
+    labels = LexborHTMLParser(page.text).css("fieldset label")
+    boxes = {label.text().strip(): label.css_first("input").attributes["name"] for label in labels}
+    signed_in.post(address("edit", post), as_shown(page) | {boxes["Stop hiding .net"]: "on"})
+    assert [found.tag for found in tagsuggest.complete(bob, ".")] == [".net"]
+
+
+def test_a_title_with_a_line_break_keeps_its_words_apart(signed_in, ann):
+    post = stored(ann, "https://e.test/1", title="Night trains\nare back")
+    assert as_shown(signed_in.get(address("edit", post)))["title"] == "Night trains are back"
+
+
 def test_a_tag_removed_in_the_form_is_kept_from_the_backlog(client, ann):
     client.force_login(ann)
     post = stored(ann, "https://e.test/1", tags=["python", "books"])

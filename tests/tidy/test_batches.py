@@ -134,6 +134,17 @@ def test_a_removed_tag_does_not_return_under_the_name_it_was_merged_into(ann):
     assert tags_of(marked) == []
 
 
+def test_undoing_finds_a_tag_through_merges_whose_aliases_are_gone(ann):
+    (post,) = add_untagged(ann, "tea")
+    batch = apply(ann)
+    merging.merge(ann, "tea", "teas")
+    merging.merge(ann, "teas", "infusions")
+    for rule in rules.rules_of(ann):
+        rules.remove(ann, rule)
+    undo(batch)
+    assert tags_of(post) == []
+
+
 def test_a_removed_replacement_does_not_return_under_its_old_name(ann):
     (post,) = add_untagged(ann, "tea")
     retag(post, "tea")

@@ -52,12 +52,36 @@ def test_undo_leaves_later_edits_alone(ann):
 
 def test_a_merge_shows_no_hidden_tag_and_confirms_no_guess(ann):
     secret = bookmark(ann, 1, ["gifts"], hidden=["gifts"], public=True)
-    shown, guessed = bookmark(ann, 2, ["presents"], public=True), bookmark(ann, 3, ["gifts"], unconfirmed=["gifts"])
+    shown = bookmark(ann, 2, ["presents"], public=True)
+    guessed = bookmark(ann, 3, ["gifts"], hidden=[], unconfirmed=["gifts"])
     merge(ann, "gifts", "gift")
     done = merge(ann, "presents", "gift")
     assert [tags_of(post) for post in (secret, shown, guessed)] == [[".gift"], [".gift"], ["gift?"]]
     undo(ann, done)
     assert tags_of(shown) == [".presents"]  # an undo never shows what is hidden by then
+
+
+@pytest.mark.parametrize(("hidden", "merged"), [([], "health"), (["tumour"], ".health")])
+def test_a_merge_into_a_guess_confirms_it_as_the_old_tag_stood_until_it_is_undone(ann, hidden, merged):
+    post = bookmark(ann, 1, ["tumour", "health"], hidden=hidden, unconfirmed=["health"], public=True)
+    old = tags_of(post)[0]
+    done = merge(ann, "tumour", "health")
+    assert tags_of(post) == [merged]
+    undo(ann, done)
+    assert tags_of(post) == [old, f"{merged}?"]
+
+
+def test_undoing_gives_back_the_alias_that_the_merge_replaced(ann):
+    merges = []
+    for number, target in enumerate(["blog", "journal", "diary"]):
+        bookmark(ann, number, ["blogs"])
+        merges.append(merge(ann, "blogs", target))
+    undo(ann, merges[1])
+    assert aliases(ann) == {"blogs": "diary"}
+    undo(ann, merges[2])
+    assert aliases(ann) == {"blogs": "blog"}
+    undo(ann, merges[0])
+    assert aliases(ann) == {}
 
 
 def test_aliases_follow_a_chain_of_merges_and_never_loop(ann):

@@ -10,12 +10,13 @@ from django.db.models import Count, Max, QuerySet
 
 from tagsuggest.engine.keys import tag_id
 from tagsuggest.errors import InvalidInput
-from tagsuggest.models import Batch, Post, Proposal
+from tagsuggest.models import Batch, MergedLink, Post, Proposal
 from tagsuggest.models.base import DEFAULT_SCOPE, chunked, database, insert_rows
 from tagsuggest.services.backlog.proposing import STEP, THRESHOLD, clean_threshold, propose, untagged
 from tagsuggest.services.cleaning import clean_scope
-from tagsuggest.services.retagging import Edit, hidden_tags, locked, write, write_guesses
-from tagsuggest.services.rules import aliases
+from tagsuggest.services.posts import locked
+from tagsuggest.services.retagging import Edit, write, write_guesses
+from tagsuggest.services.secrecy import secret_tags
 
 State = Batch.State
 Refusals = dict[Post, str]
@@ -63,10 +64,10 @@ def work(batch: Batch) -> Iterator[Refusals]:
     """Carry on with the batch's pass, pausing after each step. It ends early if another process takes over."""
     if not batch.is_unfinished:
         return
-    is_applying, secrets = batch.state == State.APPLYING, hidden_tags(batch.owner_id, batch.scope)
+    is_applying = batch.state == State.APPLYING
     for ids in chunked(remaining(batch), STEP):
         # Proposing is the slow part, and holds no lock.
-        step = partial(_apply, batch, _proposed(batch, ids), secrets) if is_applying else partial(_settle, batch, ids)
+        step = partial(_apply, batch, _proposed(batch, ids)) if is_applying else partial(_settle, batch, ids)
         with transaction.atomic(using=database()):
             claimed = _advance(batch, cursor=ids[-1], done=min(batch.done + len(ids), batch.total))
             refusals = step() if claimed else {}
@@ -116,7 +117,8 @@ def _proposed(batch: Batch, ids: list[int]) -> dict[int, list[str]]:
     return {post.pk: [one.tag for one in found] for post, found in propose(ids, batch.threshold) if found}
 
 
-def _apply(batch: Batch, proposed: dict[int, list[str]], secrets: set[int]) -> Refusals:
+def _apply(batch: Batch, proposed: dict[int, list[str]]) -> Refusals:
+    secrets = secret_tags(batch.owner_id, batch.scope, {tag_id(tag) for tags in proposed.values() for tag in tags})
     written, refusals = write_guesses(proposed, secrets)
     rows = [(pk, tag, batch.pk) for pk in written for tag in proposed[pk]]
     insert_rows(Proposal, ("post", "spelling", "batch"), rows)
@@ -130,13 +132,18 @@ def _settle(batch: Batch, ids: list[int]) -> Refusals:
     applied = defaultdict(list)
     for proposal in proposals.filter(batch=batch, post__in=ids):
         applied[proposal.post_id].append(proposal)
-    merged = aliases(batch.owner_id, batch.scope)
+    merged = defaultdict(list)
+    links = MergedLink.objects.using(database()).filter(post__in=ids).order_by("merge")
+    for pk, *spellings in links.values_list("post", "spelling", "merge__target"):
+        merged[pk].append(tuple(map(tag_id, spellings)))
     untouched: dict[Post, dict[int, str]] = defaultdict(dict)
     for post in locked(applied):
         marked = {link.tag_id: link.spelling for link in post.links.all() if not link.chosen}
         for proposal in applied[post.pk]:
-            tag = tag_id(proposal.spelling)
-            if spelling := marked.get(tag) or marked.get(tag_id(merged.get(tag, proposal.spelling))):
+            tag = renamed = tag_id(proposal.spelling)
+            for old, new in merged[post.pk]:
+                renamed = new if renamed == old else renamed
+            if spelling := marked.get(tag) or marked.get(renamed):
                 untouched[post][proposal.pk] = spelling
     if batch.state == State.CONFIRMING:
         return write([Edit(post, add=list(tags.values())) for post, tags in untouched.items()])

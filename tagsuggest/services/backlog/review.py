@@ -11,21 +11,21 @@ from tagsuggest.models import Post, Proposal, Skip
 from tagsuggest.models.base import database
 from tagsuggest.services.bookmarks import bookmarks_of
 from tagsuggest.services.cleaning import clean_tags
-from tagsuggest.services.retagging import Edit, hidden_tags, locked, write
+from tagsuggest.services.posts import locked
+from tagsuggest.services.retagging import Edit, write
 
 
 def accept(post: Post, tags: Sequence[str], *, shown: Sequence[str]) -> None:
     """Add or confirm `tags`. The others of `shown` are turned down, and removed unless a person has chosen them."""
     tags, shown = clean_tags(tags), clean_tags(shown)
     turned_down = set(map(tag_id, shown)) - set(map(tag_id, tags))
-    secrets = hidden_tags(post.owner_id, post.scope)
     with transaction.atomic(using=database()):
         for current in locked([post.pk]):
             links = current.links.all()
             unwanted = [link.spelling for link in links if link.tag_id in turned_down and not link.chosen]
             if not tags and len(unwanted) == len(links):
                 skip(current)  # or it would come straight back
-            write([Edit(current, add=tags, remove=unwanted)], secrets)
+            write([Edit(current, add=tags, remove=unwanted)])
             known = set(map(tag_id, current.proposals.values_list("spelling", flat=True)))
             verdicts = [tag for tag in shown if tag_id(tag) not in known]
             Proposal.objects.using(database()).bulk_create(Proposal(post=current, spelling=tag) for tag in verdicts)

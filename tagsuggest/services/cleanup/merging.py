@@ -8,16 +8,17 @@ from django.utils.translation import gettext as _
 
 from tagsuggest.engine.keys import tag_id
 from tagsuggest.errors import InvalidInput
-from tagsuggest.models import Merge, MergedLink, Post, PostTag, Proposal, TagRule
+from tagsuggest.models import Merge, MergedLink, Post, PostTag, Proposal
 from tagsuggest.models.backlog import remember_removals
 from tagsuggest.models.base import DEFAULT_SCOPE, chunked, database, insert_rows
 from tagsuggest.services.cleanup.finding import links_of
 from tagsuggest.services.drafts import Draft
-from tagsuggest.services.posts import save_drafts
-from tagsuggest.services.retagging import hidden_tags, locked, with_links
+from tagsuggest.services.posts import locked, save_drafts
+from tagsuggest.services.retagging import with_links
 from tagsuggest.services.rules import follow_merges, required_tag, rules_of
+from tagsuggest.services.secrecy import secret_tags
 
-_RECORDED = ("merge", "post", "spelling", "position", "hidden", "chosen", "had_target")
+_RECORDED = ("merge", "post", "spelling", "position", "hidden", "chosen", "had_target", "confirmed_target")
 
 
 def merges_of(user: Any) -> QuerySet[Merge]:
@@ -30,8 +31,9 @@ def merge(user: Any, tag: str, target: str) -> Merge:
     if tag_id(tag) == tag_id(target):
         raise InvalidInput(_("These are already one tag. Choose two different ones."), "target")
     with transaction.atomic(using=database()):
-        done = merges_of(user).create(owner_id=user.pk, spelling=tag, target=target, alias=_alias(user, tag, target))
-        is_secret = tag_id(target) in hidden_tags(user.pk, DEFAULT_SCOPE)
+        done = merges_of(user).create(owner_id=user.pk, spelling=tag, target=target)
+        _give_alias(user, done)
+        is_secret = bool(secret_tags(user.pk, DEFAULT_SCOPE, [tag_id(target)]))
         for ids in chunked(list(links_of(user).filter(tag=tag_id(tag)).values_list("post", flat=True))):
             posts = [post for post in locked(ids) if _link(post, tag)]
             insert_rows(MergedLink, _RECORDED, [_record(done, post) for post in posts])
@@ -61,18 +63,35 @@ def undo(user: Any, done: Merge) -> int:
         pairs = refused.values_list("post", "spelling")
         remember_removals([(post, done.spelling) for post, tag in pairs if tag_id(tag) == tag_id(done.target)])
         rules_of(user).filter(merge=done.pk).delete()
+        _restore_aliases(user, done)
         merges_of(user).filter(pk=done.pk).delete()
         follow_merges(user)
     return restored
 
 
-def _alias(user: Any, tag: str, target: str) -> TagRule:
+def _give_alias(user: Any, done: Merge) -> None:
     # An earlier alias of the target would lead away from it, or round in a circle.
     earlier = rules_of(user).filter(scope=DEFAULT_SCOPE).exclude(replacement="")
     for rule in earlier:
-        if tag_id(rule.spelling) in (tag_id(tag), tag_id(target)):
+        if tag_id(rule.spelling) in _tags_of(done):
+            merges_of(user).filter(alias=rule).update(superseded_by=done)
             rule.delete()
-    return earlier.create(owner_id=user.pk, spelling=tag, replacement=target)
+    done.alias = earlier.create(owner_id=user.pk, spelling=done.spelling, replacement=done.target)
+
+
+def _restore_aliases(user: Any, undone: Merge) -> None:
+    """Those that this merge took away, unless a later one would have done so too."""
+    later = list(merges_of(user).filter(pk__gt=undone.pk).reverse())
+    for earlier in merges_of(user).filter(superseded_by=undone):
+        earlier.superseded_by = next((other for other in later if tag_id(earlier.spelling) in _tags_of(other)), None)
+        if not earlier.superseded_by:
+            rule = {"owner_id": user.pk, "spelling": earlier.spelling, "replacement": earlier.target}
+            earlier.alias = rules_of(user).create(**rule)
+        earlier.save(using=database())
+
+
+def _tags_of(done: Merge) -> set[int]:
+    return {tag_id(done.spelling), tag_id(done.target)}
 
 
 def _link(post: Post, tag: str) -> PostTag | None:
@@ -81,7 +100,9 @@ def _link(post: Post, tag: str) -> PostTag | None:
 
 def _record(done: Merge, post: Post) -> tuple[Any, ...]:
     (old,) = (link for link in post.links.all() if link.tag_id == tag_id(done.spelling))
-    return done.pk, post.pk, old.spelling, old.position, old.hidden, old.chosen, bool(_link(post, done.target))
+    target = _link(post, done.target)
+    confirms = bool(target and old.chosen and not target.chosen)
+    return done.pk, post.pk, old.spelling, old.position, old.hidden, old.chosen, bool(target), confirms
 
 
 def _merged(post: Post, done: Merge, is_secret: bool) -> Draft:
@@ -91,8 +112,8 @@ def _merged(post: Post, done: Merge, is_secret: bool) -> Draft:
             links.append(link)
         elif target is None:
             links.append(PostTag(spelling=done.target, hidden=link.hidden or is_secret, chosen=link.chosen))
-        else:
-            target.chosen |= link.chosen
+        elif link.chosen and not target.chosen:
+            target.chosen, target.hidden = True, target.hidden or link.hidden
     return with_links(post, links)
 
 
@@ -104,6 +125,8 @@ def _restored(post: Post, done: Merge, record: MergedLink) -> Draft:
         chosen = record.chosen or (not record.had_target and target is not None and target.chosen)
         hidden = record.hidden or (not record.had_target and target is not None and target.hidden)
         links.insert(record.position, PostTag(spelling=record.spelling, hidden=hidden, chosen=chosen))
+    if target and record.confirmed_target:
+        target.chosen = False
     return with_links(post, links)
 
 
@@ -111,6 +134,6 @@ def _refuse_if_built_upon(user: Any, done: Merge) -> None:
     """A later merge of either tag, on any of the same bookmarks, must be undone first."""
     overlapping = merges_of(user).filter(pk__gt=done.pk, links__post__merged_links__merge=done)
     for tag, target in overlapping.values_list("spelling", "target").distinct():
-        if {tag_id(tag), tag_id(target)} & {tag_id(done.spelling), tag_id(done.target)}:
+        if {tag_id(tag), tag_id(target)} & _tags_of(done):
             message = _("First undo the later merge of “%(tag)s” into “%(target)s”, which changed the same bookmarks.")
             raise InvalidInput(message % {"tag": tag, "target": target}, "merge")

@@ -5,6 +5,7 @@ from defusedxml import ElementTree
 from rest_framework.authtoken.models import Token
 
 import tagsuggest
+from tagsuggest.services.cleanup.merging import merge
 
 URL = "https://rail.test/sleeper"
 
@@ -65,3 +66,9 @@ def test_http_basic(client, make_user):
 def test_the_json_api_follows_this_sites_token_authentication(client, ann):
     headers = {"Authorization": f"Token {Token.objects.create(user=ann)}"}
     assert [client.get("/tagsuggest/posts/", headers=each).status_code for each in (headers, {})] == [200, 401]
+
+
+def test_a_popular_tag_that_the_caller_merged_away_comes_under_its_new_name(get, saved, ann):
+    tagsuggest.save_post(ann, "id:1", tags=["rail"])
+    merge(ann, "rail", "trains")
+    assert get(format="json").json()[0]["popular"][0] == "trains"
