@@ -48,9 +48,17 @@ def join_date_and_time(columns: dict[str, str]) -> dict[str, str]:
     clocks = [name for name, text in columns.items() if CLOCK.fullmatch(text)]
     dates = [name for name, text in columns.items() if name not in clocks and not NO_DATE.fullmatch(text)]
     ordered = {name: columns[name] for name in (*dates, *columns)}
-    if dates and clocks and ":" not in (date := columns[dates[0]]) and not NUMBER.fullmatch(date):
-        ordered[dates[0]] = f"{date} {ordered.pop(clocks[0])}"
+    if dates and clocks and (day := _day_alone(columns[dates[0]])):
+        ordered[dates[0]] = f"{day} {ordered.pop(clocks[0])}"
     return ordered
+
+
+def _day_alone(text: str) -> str:
+    """The date, spelled so that a time can follow it, or nothing if it has a time of its own."""
+    if re.fullmatch(r"[2-7]\d{4}", text):
+        return _from_number(int(text)).date().isoformat()
+    day = re.sub(r"[ T]0?0:00(:00)?$", "", text)
+    return "" if ":" in day or NUMBER.fullmatch(day) else day
 
 
 def parse_date(text: str, *, day_first: bool) -> datetime | None:

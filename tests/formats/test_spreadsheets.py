@@ -83,14 +83,22 @@ def test_day_or_month_first_is_settled_by_the_file_or_the_option():
 @pytest.mark.parametrize("header", ["Date;Time", "Date added;Time added"])
 @pytest.mark.parametrize(
     "cells",
-    ["2024-03-25;18:00", "25.03.2024;18:00:00", "3/25/24;6:00 PM", "25 March 2024;6pm", "2024-03-25;19:00+01:00"],
+    [
+        "2024-03-25;18:00",
+        "25.03.2024;18:00:00",
+        "3/25/24;6:00 PM",
+        "25 March 2024;6pm",
+        "45376;18:00",
+        "2024-03-25 00:00:00;18:00",
+        "2024-03-25;19:00+01:00",
+    ],
 )
 def test_a_date_and_a_time_in_columns_of_their_own(header, cells):
     [record], report = read_text(f"url;{header}\nhttps://e.test/;{cells}")
     assert (record.time, counts(report.remarks)) == (datetime(2024, 3, 25, 18, tzinfo=UTC), {})
 
 
-@pytest.mark.parametrize("cells", ["2024-03-25;5 min", "45376;0,75", "45376;18:00"])
+@pytest.mark.parametrize("cells", ["2024-03-25;5 min", "45376;0,75", "1711324800;18:00"])
 def test_a_time_that_cannot_be_joined_is_reported_and_costs_no_date(cells):
     [record], report = read_text(f"url;date;time\nhttps://e.test/;{cells}")
     assert record.time == datetime(2024, 3, 25, tzinfo=UTC)
