@@ -24,6 +24,12 @@ def database() -> str:
     return router.db_for_write(apps.get_model("tagsuggest", "Post"))
 
 
+def stored_owner(user_pk: Any) -> Any:
+    """A user's primary key as a query written by hand needs it. That differs for a UUID."""
+    field: Any = apps.get_model("tagsuggest", "Post")._meta.get_field("owner")
+    return field.get_db_prep_save(user_pk, connections[database()])
+
+
 class PrimaryQuerySet(models.QuerySet[M]):
     """Reads from `database()` unless told otherwise, also through a relation or a prefetch, which `using` misses."""
 
@@ -107,7 +113,7 @@ def insert_rows(
 
 
 def select_rows(
-    model: type[models.Model], columns: str, column: str, values: Iterable[int], **equal: Any
+    model: type[models.Model], columns: str, column: str, values: Iterable[Any], **equal: Any
 ) -> list[tuple[Any, ...]]:
     """Plain values by an indexed column. The ORM takes longer to prepare a long `__in` than the database to answer."""
     rows, start = [], f"SELECT {columns} FROM {model._meta.db_table} WHERE {''.join(f'{x} = %s AND ' for x in equal)}"

@@ -22,6 +22,7 @@ from tagsuggest.models.base import (
     in_transaction,
     insert_rows,
     select_rows,
+    stored_owner,
 )
 from tagsuggest.models.changes import log_changes
 from tagsuggest.services.cleaning import clean_scope, clean_tags, clean_url, user_pk
@@ -158,10 +159,8 @@ def _insert_shared_rows(drafts: Collection[Draft]) -> None:
 
 
 def _insert_posts(drafts: Collection[Draft], now: datetime, upsert_on: str | None = None) -> None:
-    connection = connections[database()]
-    adapt_time = connection.ops.adapt_datetimefield_value
-    owner_field = Post._meta.get_field("owner")
-    owners = {pk: owner_field.get_db_prep_save(pk, connection) for pk in {draft.owner for draft in drafts}}
+    adapt_time = connections[database()].ops.adapt_datetimefield_value
+    owners = {pk: stored_owner(pk) for pk in {draft.owner for draft in drafts}}
     modified = adapt_time(now)
     rows = []
     for draft in drafts:

@@ -11,7 +11,7 @@ from tagsuggest.engine.document import Document, Entry, analyse, unpack
 from tagsuggest.engine.keys import owner_id, resource_id, tag_id
 from tagsuggest.engine.memory import POSTS_READ_ON_A_URL
 from tagsuggest.models import Post, PostTag
-from tagsuggest.models.base import chunked, database
+from tagsuggest.models.base import chunked, database, stored_owner
 
 
 def documents(rows: Iterable[tuple[int, Any]]) -> Iterator[Document]:
@@ -42,12 +42,11 @@ def public_documents(scope: str) -> Iterator[Document]:
 
 
 def own_documents(scope: str, owner: Any) -> Iterator[Document]:
-    connection = connections[database()]
-    with connection.cursor() as cursor:
+    with connections[database()].cursor() as cursor:
         # A user's first request waits for this, and the ORM would take longer than the query.
         cursor.execute(
             f"SELECT source, digest FROM {Post._meta.db_table} WHERE owner_id = %s AND scope = %s",
-            [Post._meta.get_field("owner").get_db_prep_save(owner, connection), scope],
+            [stored_owner(owner), scope],
         )
         yield from documents(chain.from_iterable(iter(lambda: list(cursor.fetchmany(1000)), [])))
 

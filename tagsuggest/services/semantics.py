@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from django.db.models.functions import Left
 
 from tagsuggest.engine.arrays import Array, Arrays
 from tagsuggest.engine.index import Index
@@ -16,7 +16,7 @@ from tagsuggest.engine.semantic.features import Semantics
 from tagsuggest.engine.semantic.meanings import Meanings, meaning_arrays
 from tagsuggest.engine.view import View
 from tagsuggest.models import Post, Vector
-from tagsuggest.models.base import database
+from tagsuggest.models.base import select_rows, stored_owner
 from tagsuggest.services.parts import read_part
 
 # Saving never waits for the encoder. What is new or edited since the last run is encoded here, a little at a time.
@@ -50,19 +50,20 @@ class LiveSemantics:
         posts: dict[int, Array] = {}
         names: dict[int, Array] = {}
         if user_pk is not None:
-            rows = Vector.objects.using(database()).filter(owner=user_pk, scope=self._scope, encoder=self._checksum)
-            current = {source: hash_key(text) for source, text in _texts_of(owner=user_pk, scope=self._scope)}
-            for key, is_tag, text_hash, data in rows.order_by("key").values_list("key", "is_tag", "text_hash", "data"):
+            owner = [stored_owner(user_pk)]
+            current = {source: hash_key(text) for source, text in _texts_by("owner_id", owner, scope=self._scope)}
+            columns = f"{Vector._meta.db_table}.key, is_tag, text_hash, data"  # MySQL reserves a bare `key`
+            rows = select_rows(Vector, columns, "owner_id", owner, scope=self._scope, encoder=self._checksum)
+            for key, is_tag, text_hash, data in sorted(rows, key=itemgetter(0)):
                 if is_tag or current.get(key) == text_hash:  # or the post was edited since the last run
                     (names if is_tag else posts)[key] = np.frombuffer(data, np.int8)
         return meaning_arrays(posts, names, self._encoder.width)
 
 
 def _texts(sources: list[int]) -> dict[int, str]:
-    return dict(_texts_of(source__in=sources))
+    return dict(_texts_by("source", sources))
 
 
-def _texts_of(**filters: Any) -> Iterator[tuple[int, str]]:
-    posts = Post.objects.using(database()).filter(**filters)
-    rows = posts.values_list("source", "url", "title", Left("description", DESCRIPTION_READ))
-    return ((source, post_text(*text)) for source, *text in rows.iterator(5000))
+def _texts_by(column: str, values: list[Any], **equal: Any) -> Iterator[tuple[int, str]]:
+    columns = f"source, url, title, SUBSTR(description, 1, {DESCRIPTION_READ})"
+    return ((source, post_text(*text)) for source, *text in select_rows(Post, columns, column, values, **equal))

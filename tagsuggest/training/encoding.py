@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db import IntegrityError, connections, transaction
+from django.db import IntegrityError, transaction
 
 from tagsuggest.conf import config
 from tagsuggest.engine.arrays import Array, Arrays
@@ -14,7 +13,7 @@ from tagsuggest.engine.document import unpack
 from tagsuggest.engine.keys import hash_key, tag_id
 from tagsuggest.engine.semantic.encoder import Encoder, EncoderError, fetch_encoder, post_text, tag_text
 from tagsuggest.models import Post, PostTag, Vector
-from tagsuggest.models.base import chunked, database, insert_rows
+from tagsuggest.models.base import chunked, database, insert_rows, stored_owner
 from tagsuggest.services.parts import is_whole, read_part
 from tagsuggest.services.snapshots import serving
 from tagsuggest.training.job import Job, Result
@@ -113,9 +112,8 @@ def _posts(scope: str, *, public: bool = False) -> Iterator[Wanted]:
 
 
 def _store(scope: str, checksum: str, batch: list[tuple[int, Wanted]], vectors: dict[int, Array]) -> None:
-    for_database = partial(Vector._meta.get_field("owner").get_db_prep_save, connection=connections[database()])
     rows = [
-        (scope, for_database(item.owner), item.key, item.is_tag, checksum, text_hash, vectors[text_hash].tobytes())
+        (scope, stored_owner(item.owner), item.key, item.is_tag, checksum, text_hash, vectors[text_hash].tobytes())
         for text_hash, item in batch
     ]
     # A user deleted meanwhile fails the batch. The next run stores the rest of it.

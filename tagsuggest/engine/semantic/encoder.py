@@ -56,8 +56,14 @@ class Encoder:
 def unit(vectors: Array) -> Array:
     """Each vector at length 1, or still zero."""
     floats = vectors.astype(np.float32)
-    scaled: Array = floats / (np.sqrt(np.einsum("...i,...i", floats, floats))[..., None] + np.float32(1e-6))
-    return scaled
+    floats *= 1 / norms(floats)
+    return floats
+
+
+def norms(floats: Array) -> Array:
+    """Never quite zero, so that they can divide."""
+    lengths: Array = np.sqrt(np.vecdot(floats, floats))[..., None] + np.float32(1e-6)
+    return lengths
 
 
 def fetch_encoder(name: str) -> Arrays:

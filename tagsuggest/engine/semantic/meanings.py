@@ -119,9 +119,7 @@ class Likeness:
         counts = np.array(lengths)
         used = counts > 0
         sums = np.zeros((len(ids), len(self._query)), np.float32)
-        sums[used] = np.add.reduceat(
-            self._meanings.posts.units(index.sources.data[slots]), (counts.cumsum() - counts)[used]
-        )
+        sums[used] = self._meanings.posts.sums(index.sources.data[slots], counts[used])
         cosines = (
             self._meanings.names.units(ids) @ self._query * used,
             unit(sums) @ self._query,

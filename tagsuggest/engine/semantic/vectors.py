@@ -9,8 +9,8 @@ from usearch.compiled import MetricKind
 from usearch.index import Index as Graph
 from usearch.index import search
 
-from tagsuggest.engine.arrays import Array, Arrays, Column, SortedMap, column, sorted_map
-from tagsuggest.engine.semantic.encoder import unit
+from tagsuggest.engine.arrays import Array, Arrays, Column, SortedMap, column, numbers, sorted_map
+from tagsuggest.engine.semantic.encoder import norms, unit
 
 # Up to here a scan takes about a millisecond, and a graph is not worth building.
 SCANNED = 25_000
@@ -40,6 +40,15 @@ class Vectors:
 
     def units(self, keys: Array) -> Array:
         return unit(self._values.data.take(self._rows.first(keys), axis=0))
+
+    def sums(self, keys: Array, lengths: Array) -> Array:
+        """The sum of the `units` in each of several lists of keys, which lie end to end."""
+        is_filled = numbers(lengths.max(initial=0)) < lengths[:, None]
+        rows = np.zeros(is_filled.shape, np.intp)
+        rows[is_filled] = self._rows.first(keys)
+        vectors = self._values.data.take(rows, axis=0).astype(np.float32)
+        sums: Array = ((1 / norms(vectors)).mT @ vectors)[:, 0]
+        return sums
 
     def nearest(self, vector: Array, count: int) -> Array:
         """The keys of at least the `count` nearest vectors, in the order of the keys."""
