@@ -68,7 +68,8 @@ def entry_from(values: Mapping[str, Any], where: str) -> RawEntry:
         if field == "privacy":
             entry.privacy = [(fold(key), _text(values[key])) for key in sources if values[key] is not None]
             continue
-        found = [value for key in sources if (value := values[key]) is not None and value != "" and value != []]
+        # PHP writes `false` for a missing text.
+        found = [value for key in sources if (value := values[key]) not in (None, "", []) and value is not False]
         if len(found) > 1 and field not in ("description", "notes"):
             filled = {key: values[key] for key in sources if values[key] in found}
             if field == "time":

@@ -119,6 +119,13 @@ def test_json_lines_counts_bad_lines_and_keeps_tags_as_they_are():
     assert counts(report.skipped) == {"not valid JSON": 1, "not a JSON object": 1, "no URL": 1}
 
 
+def test_false_for_a_missing_text_is_no_text():
+    record = only_record(
+        json.dumps([{"href": "https://e.test/", "description": False, "extended": False, "tags": "a"}])
+    )
+    assert (record.title, record.description) == ("", "")
+
+
 def test_one_format_inside_another_does_not_mislead():
     assert only_record(json.dumps([{"url": URL, "tags": ["link", "title"]}], indent=1)).tags == ("link", "title")
     assert only_record(f'url,notes\n{URL},"Cite:\n@book{{k,\n}}"').url == URL
