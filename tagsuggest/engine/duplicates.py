@@ -1,5 +1,6 @@
 """Which of one person's tags probably mean the same."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import NamedTuple
@@ -42,7 +43,8 @@ def _synonyms(tags: list[str]) -> Iterator[Duplicate]:
 
 
 def _typos(tags: list[str], uses: Mapping[str, int]) -> Iterator[Duplicate]:
-    for rarer, commoner in _sharing([tag for tag in tags if len(tag) in TYPO_LENGTHS], _slips):
+    compared = [tag for tag in tags if len(tag) in TYPO_LENGTHS]
+    for rarer, commoner in _sharing(compared, _slips, sum(uses[tag] >= TYPO_RARITY for tag in compared)):
         if uses[rarer] * TYPO_RARITY <= uses[commoner] and not is_noun(rarer):
             yield Duplicate("typo", rarer, commoner)
 
@@ -58,16 +60,18 @@ def _slips(tag: str) -> Iterator[str]:
                 yield f"{key[:at]}\0{''.join(sorted(key[at : at + 2]))}\0{key[at + 2 :]}"
 
 
-def _sharing(tags: list[str], keys: Callable[[str], Iterable[Hashable]]) -> Iterator[tuple[str, str]]:
+def _sharing(
+    tags: list[str], keys: Callable[[str], Iterable[Hashable]], among_first: float = math.inf
+) -> Iterator[tuple[str, str]]:
     """Each tag with the earlier ones that share a key with it, the earliest first."""
     places: dict[Hashable, list[int]] = defaultdict(list)
     for place, tag in enumerate(tags):
-        alike = [places[key] for key in set(keys(tag))]
+        its_keys = set(keys(tag))
         # Three of each are plenty to choose from, and keep the work linear.
-        for earlier in sorted({earlier for group in alike for earlier in group[:3]}):
+        for earlier in sorted({earlier for key in places.keys() & its_keys for earlier in places[key][:3]}):
             yield tag, tags[earlier]
-        for group in alike:
-            group.append(place)
+        for key in its_keys if place < among_first else ():
+            places[key].append(place)
 
 
 def _letters(tag: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from tagsuggest.engine.keys import tag_id
 from tagsuggest.models import Post, Proposal, Skip
@@ -36,7 +36,7 @@ def skip(post: Post) -> None:
 
 
 def skipped(user: Any) -> QuerySet[Skip]:
-    return Skip.objects.using(database()).filter(post__in=bookmarks_of(user).order_by())
+    return Skip.objects.using(database()).filter(Exists(bookmarks_of(user).filter(pk=OuterRef("post"))))
 
 
 def bring_back(user: Any) -> int:

@@ -1,15 +1,14 @@
 """A user's likely duplicates, with what they need to decide."""
 
-from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any, NamedTuple
 
-from django.db.models import F, QuerySet, Window
-from django.db.models.functions import RowNumber
+from django.db.models import QuerySet
 
 from tagsuggest.engine.keys import tag_id
-from tagsuggest.models import DistinctPair, PostTag
-from tagsuggest.models.base import DEFAULT_SCOPE, database
+from tagsuggest.models import DistinctPair, Post, PostTag
+from tagsuggest.models.base import DEFAULT_SCOPE, database, select_rows
 from tagsuggest.services.bookmarks import most_used_tags
 from tagsuggest.services.rules import required_tag
 
@@ -41,12 +40,14 @@ def likely_duplicates(user: Any) -> list[Pair]:
 
 def examples(user: Any, tags: Iterable[str]) -> dict[int, list[str]]:
     """By tag id, the names of the user's newest bookmarks with that tag."""
-    place = Window(RowNumber(), partition_by=F("tag"), order_by=["-post__created", "-post__source"])
-    newest = links_of(user).filter(tag__in=set(map(tag_id, tags))).annotate(place=place).filter(place__lte=EXAMPLES)
-    found = defaultdict(list)
-    for tag, title, url, _ in newest.order_by("place").values_list("tag", "post__title", "post__url", "place"):
-        found[tag].append(title or url)
-    return found
+    from tagsuggest.services.live import open_view  # loads NumPy
+
+    with open_view(user, DEFAULT_SCOPE) as view:
+        slots = {tag: view.own.newest(tag, EXAMPLES)[::-1] for tag in map(tag_id, tags)}
+        sources = {tag: view.own.sources.data[newest].tolist() for tag, newest in slots.items()}
+    rows = select_rows(Post, "source, title, url", "source", set(chain.from_iterable(sources.values())))
+    names = {source: title or url for source, title, url in rows}
+    return {tag: [names[source] for source in newest if source in names] for tag, newest in sources.items()}
 
 
 def links_of(user: Any) -> QuerySet[PostTag]:
