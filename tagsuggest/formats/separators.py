@@ -18,12 +18,13 @@ MIXED = "tag lists with another separator than the rest (set the tag separator i
 
 def settle_separators(entries: Sequence[RawEntry], report: Report) -> None:
     """Give each tag list the separator that the file mostly uses, unless the list plainly has its own."""
-    lists = [
-        (entry, entry.tags) for entry in entries if isinstance(entry.tags, str) and entry.tag_separator in ("", " ")
-    ]
-    usual = _usual_separator([pair for pair in lists if not pair[0].tag_separator], report)
+    for entry in entries:
+        if entry.tag_separator == " " and isinstance(entry.tags, str):
+            entry.tags = f"{entry.tags} ".replace(", ", " ")  # such a service has no phrases, whatever people type
+    lists = [(entry, entry.tags) for entry in entries if isinstance(entry.tags, str) and not entry.tag_separator]
+    usual = _usual_separator(lists, report)
     for entry, text in lists:
-        separator = entry.tag_separator or usual
+        separator = usual
         if other := OTHER_MARKS[separator].search(text):
             report.remarks[MIXED].add(entry.where, text)
             # Among lists split at spaces, `10,000hours` is a tag, but `trains,` is not.

@@ -36,7 +36,8 @@ def tags_of(entry: RawEntry, options: Options, report: Report) -> tuple[tuple[st
             report.remarks[TOO_MANY_TAGS].add(entry.where, tag)
         else:
             kept[key] = tag
-            if not ours and tag.startswith("."):
+            # A list that was not split at spaces may hold one inside a phrase.
+            if not ours and " ." in f" {tag}":
                 report.remarks["tags hidden from other people by their leading dot"].add(entry.where, tag)
                 hidden.add(key)
     return tuple(kept.values()), tuple(tag for key, tag in kept.items() if key in hidden)

@@ -57,9 +57,13 @@ def test_one_column_does_not_decide_the_separator(header, mark):
     assert read_tags(table(f"night trains{mark}rail", header=f"{header},tags")) == (["night trains/rail"], {})
 
 
-def test_pinboards_keys_mean_spaces_unless_a_list_plainly_has_commas():
+def test_pinboards_keys_mean_spaces_even_where_someone_typed_commas():
     posts = [{"href": "https://e.test/", "extended": "", "tags": tags} for tags in ("a|b c", "night trains, rail")]
-    assert read_tags(json.dumps(posts)) == (["a|b/c", "night trains/rail"], {MIXED: 2})
+    assert read_tags(json.dumps(posts)) == (["a|b/c", "night/trains/rail"], {})
+
+
+def test_a_dotted_word_inside_a_phrase_hides_the_phrase():
+    assert only_record(table("books, health .biopsy")).hidden_tags == ("health .biopsy",)
 
 
 @pytest.mark.parametrize(
