@@ -255,6 +255,16 @@ def test_each_menu_opens_under_its_box_even_in_a_row_that_clips(page):
     expect(chosen(page)).to_have_text(["tea"])
 
 
+def test_the_field_changes_only_by_whole_tags(page):
+    page.goto("/taggit/")
+    page.evaluate("seen = []; document.addEventListener('change', (event) => seen.push(event.target.value))")
+    entry(page).press_sequentially("mocha,lat")
+    assert page.evaluate("seen") == ["mocha"]
+    entry(page).press_sequentially("te")
+    entry(page).blur()
+    assert page.evaluate("seen") == ["mocha", "mocha, latte"]
+
+
 def test_css_variables_set_the_look(page):
     page.goto("/taggit/?title=one")
     page.evaluate("document.body.style.setProperty('--tagsuggest-accent', 'rgb(200, 0, 100)')")

@@ -88,6 +88,10 @@ class Editor {
     on("compositionend", () => this.typed());
     on("paste", (event) => this.pasted(event));
     on("keydown", (event) => this.pressed(event));
+    on("change", (event) => {
+      event.stopPropagation();
+      this.signal("change");
+    });
     on("blur", () => this.offer([]));
     this.menu.addEventListener("mousedown", (event) => event.preventDefault());
     widget.part("editor").addEventListener("click", (event) => event.target === event.currentTarget && this.focus());
@@ -148,8 +152,11 @@ class Editor {
     this.entry.setCustomValidity(refused ? this.widget.say("refused", refused) : "");
     this.field.write(this.withTags(typed.map(this.spell).filter(Boolean)));
     this.written = this.fieldState();
-    for (const type of ["input", "change"]) this.control.dispatchEvent(new Event(type, { bubbles: true }));
+    this.signal("input");
   }
+
+  // As with a plain field, "change" waits until a tag is whole: a host may save on it.
+  signal = (type) => this.control.dispatchEvent(new Event(type, { bubbles: true }));
 
   withTags(tags) {
     return tags.reduce((all, tag) => (all.some((old) => fold(old) === fold(tag)) ? all : [...all, tag]), this.tags);
@@ -164,6 +171,7 @@ class Editor {
     this.draw(this.withTags(taken));
     this.offer([]);
     this.save();
+    this.signal("change");
     if (refused.length) this.widget.notify(this.widget.say("refused", refused[0]));
     if (taken.length) this.widget.announce("added", taken.join(", "));
   }
@@ -177,6 +185,7 @@ class Editor {
     event?.preventDefault();
     this.draw(this.tags.filter((other) => other !== tag));
     this.save();
+    this.signal("change");
     this.focus();
     this.widget.announce("removed", tag);
   }
