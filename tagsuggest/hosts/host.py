@@ -11,7 +11,7 @@ from django.db.models import Manager, Model, QuerySet
 
 from tagsuggest import limits
 from tagsuggest.hosts.attributes import Path, Reader, as_names, as_owner, as_switch, as_text, as_time
-from tagsuggest.hosts.tag_fields import TagField
+from tagsuggest.hosts.tag_fields import TagField, variants
 
 
 class Facts(NamedTuple):
@@ -114,6 +114,13 @@ class Host:
         return hasattr(user, "has_perm") and user.has_perm(f"{meta.app_label}.{get_permission_codename(action, meta)}")
 
     def for_editing(self, instance: Any) -> Any:
+        """taggit files an object's tags under its most specific class."""
+        if self.tag_field and self.tag_field.is_generic:
+            children = [other for other in variants(self.model) if self.model in other._meta.get_parent_list()]
+            for model in sorted(children, key=lambda model: -len(model.__mro__)):
+                rows = model._base_manager.using(router.db_for_write(model))
+                if not model._meta.proxy and (specific := rows.filter(pk=instance.pk).first()):
+                    return specific
         return instance
 
     def commit_tags(self, instance: Any) -> None:

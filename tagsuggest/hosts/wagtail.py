@@ -8,6 +8,7 @@ from wagtail.models import DraftStateMixin, PageViewRestriction, RevisionMixin
 
 from tagsuggest.errors import InvalidInput
 from tagsuggest.hosts.host import Host
+from tagsuggest.models.base import chunked
 
 Page: Any = PageViewRestriction._meta.get_field("page").related_model
 
@@ -46,8 +47,7 @@ class PageHost(RevisedHost):
         return super().objects().filter(alias_of=None)
 
     def withheld(self, instances: list[Any]) -> set[Any]:
-        restricted = Q(view_restrictions__isnull=False) | Q(alias_of__view_restrictions__isnull=False)
-        sections = tuple(_pages().filter(restricted).values_list("path", flat=True))
+        sections = _paths_with_aliases(view_restrictions__isnull=False)
         return super().withheld(instances) | {page.pk for page in instances if page.path.startswith(sections)}
 
     def may_use(self, user: Any) -> bool:
@@ -64,11 +64,18 @@ class PageHost(RevisedHost):
 
     def section(self, page_id: int) -> list[Any]:
         """The primary keys of this model's objects at or under a page, or under one of its aliases."""
-        paths = _pages().filter(Q(pk=page_id) | Q(alias_of=page_id)).values_list("path", flat=True)
+        paths = _paths_with_aliases(pk=page_id)
         under = Q(pk__in=[]) | Q(*[("path__startswith", path) for path in paths], _connector=Q.OR)
         return list(self.objects().filter(under).values_list("pk", flat=True))
 
 
-def _pages() -> QuerySet[Any]:
-    pages: QuerySet[Any] = Page._base_manager.using(router.db_for_write(Page))
-    return pages
+def _paths_with_aliases(**filters: Any) -> tuple[str, ...]:
+    """An alias takes on its source's restrictions, and can be the source of another."""
+    pages = Page._base_manager.using(router.db_for_write(Page)).values_list("pk", "path")
+    paths: dict[int, str] = {}
+    found = dict(pages.filter(**filters))
+    while found:
+        paths |= found
+        aliases = (row for ids in chunked(found) for row in pages.filter(alias_of__in=ids))
+        found = {pk: path for pk, path in aliases if pk not in paths}
+    return tuple(paths.values())

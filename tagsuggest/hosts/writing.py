@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db import router, transaction
+from django.db import DatabaseError, router, transaction
 
 from tagsuggest.engine.keys import tag_id
 from tagsuggest.errors import InvalidInput
@@ -32,10 +32,15 @@ def write_tags(post: Post, *, add: Iterable[str] = (), remove: Iterable[str] = (
         before = {tag_id(name) for name in host.tag_field.names([pk])[pk]}
         marks = {tag: chosen for tag in map(tag_id, add) if chosen or tag not in before}
         if before != (before - set(map(tag_id, remove))) | set(map(tag_id, add)):
-            host.tag_field.change(instance, post.owner_id, add, remove, new_tags=host.new_tags)
-            host.commit_tags(instance)
-        for error in mirror(host, [pk], post.created, marks).failed.values():
-            raise InvalidInput(f"This {host.model._meta.verbose_name} cannot be read: {error}", "post") from error
+            try:
+                host.tag_field.change(instance, post.owner_id, add, remove, new_tags=host.new_tags)
+                host.commit_tags(instance)
+            except (DatabaseError, InvalidInput):
+                raise
+            except Exception as error:  # the host's own code, such as its validation
+                raise InvalidInput(f"“{instance}” cannot be saved: {error}", "post") from error
+        for cause in mirror(host, [pk], post.created, marks).failed.values():
+            raise InvalidInput(f"This {host.model._meta.verbose_name} cannot be read: {cause}", "post") from cause
         written = Post.objects.using(database()).filter(object_id=post.object_id).first()
         if written is None:
             raise InvalidInput("That change would take the object out of the registered queryset.", "tags")

@@ -118,3 +118,23 @@ def test_writing_tags_to_a_page_of_a_subclass_keeps_its_own_fields_in_the_revisi
     revised = LiveReport.objects.get().latest_revision.as_object()
     assert (revised.place, [tag.name for tag in revised.tags.all()]) == ("Ghent", ["weather"])
     assert mirrored_tags(page, "news.newspage") == ["weather"]
+
+
+def test_a_restriction_reaches_through_a_chain_of_aliases(commit, home):
+    source = home.add_child(instance=Page(title="Members", slug="members"))
+    alias = source.create_alias(update_slug="first").create_alias(update_slug="second")
+    with commit():
+        page = draft(alias, "Layoffs planned", "redundancies")
+        publish(page)
+    assert post_of(page).public
+    with commit():
+        PageViewRestriction.objects.create(page=source, restriction_type="login")
+    assert not post_of(page).public
+
+
+def test_a_page_that_fails_its_own_validation_is_refused_by_name(commit, home):
+    with commit():
+        page = home.add_child(instance=LiveReport(title="Election night", place="Town hall"))
+    LiveReport.objects.update(place="")
+    with pytest.raises(InvalidInput, match=r"Election night.*cannot be saved.*place"):
+        hosts.write_tags(post_of(page, "news.newspage"), add=["votes"])

@@ -5,7 +5,7 @@ from taggit.models import Tag
 from tagsuggest import hosts
 from tagsuggest.errors import InvalidInput
 
-from .blog.models import Article
+from .blog.models import Article, Review
 from .links.models import Label, Link
 from .shop.models import Category, Product, Ticket
 from .support import mirrored_tags, permit, post_of
@@ -67,3 +67,11 @@ def test_tags_that_a_function_gives_cannot_be_written(db):
     assert (hosts.is_writable(scope), hosts.is_writable("blog.article")) == (False, True)
     with pytest.raises(InvalidInput, match="Edit the object itself"):
         hosts.write_tags(mirrored(ticket, scope), add=["paper"])
+
+
+def test_a_subclass_gets_its_tags_where_its_own_field_reads_them(db):
+    review = Review.objects.create(headline="Sleeper to Vienna")
+    post = hosts.write_tags(mirrored(review, "blog.article"), add=["night trains"])
+    assert list(review.tags.names()) == ["night trains"]
+    hosts.write_tags(post, remove=["night trains"])
+    assert not review.tags.exists()
