@@ -249,6 +249,13 @@ def test_the_status_says_why_suggestions_are_missing_or_stale(ann, settings):
     assert "needs the tLDA model" in command("status")
 
 
+def test_the_command_refuses_a_mistyped_scope(ann):
+    fill([ann], 1, scope="team")
+    with pytest.raises(CommandError, match="Choose from: team"):
+        command("retrain", "--scope=Team")
+    assert not Run.objects.exists()
+
+
 def test_the_command_trains_every_scope_or_one(ann):
     fill([ann], 3)
     fill([ann], 3, scope="team")
