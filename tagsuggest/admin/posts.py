@@ -90,13 +90,14 @@ class PostAdmin(Admin):
 
     @admin.display(description="tags")
     def shown_tags(self, post: Post) -> str:
-        return ", ".join(link.spelling for link in post.links.all() if not link.hidden)
+        return ", ".join(link.spelling for link in post.links.all() if link.chosen and not link.hidden)
 
     def saved(self, post: Post) -> date | None:
         return post.created.astimezone(get_current_timezone()).date() if post.is_dated else None
 
+    @admin.display(description="hidden or unconfirmed tags")
     def hidden_tags(self, post: Post) -> str:
-        return ", ".join(link.spelling for link in post.links.all() if link.hidden)
+        return ", ".join(link.spelling for link in post.links.all() if link.hidden or not link.chosen)
 
 
 class KeyAdmin(ReadOnlyAdmin):
@@ -146,4 +147,5 @@ class ResourceAdmin(KeyAdmin):
 
 
 def _visible_links(request: HttpRequest) -> QuerySet[PostTag]:
-    return PostTag.objects.filter(Q() if sees_private_posts(request) else Q(hidden=False, post__public=True))
+    shown = Q(hidden=False, chosen=True, post__public=True)
+    return PostTag.objects.filter(Q() if sees_private_posts(request) else shown)

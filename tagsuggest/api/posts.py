@@ -1,6 +1,5 @@
 """The caller's own bookmarks. A host's objects are changed through the host."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -19,8 +18,7 @@ from tagsuggest.hosts import registry
 from tagsuggest.models import Post
 from tagsuggest.models.base import DEFAULT_SCOPE, database, in_transaction
 from tagsuggest.services.bookmarks import move
-from tagsuggest.services.cleaning import clean_tags
-from tagsuggest.services.drafts import Draft, ids_of
+from tagsuggest.services.drafts import Draft
 from tagsuggest.services.posts import delete_sources, locked, write_drafts
 
 _Text = partial(serializers.CharField, required=False, allow_blank=True, trim_whitespace=False)
@@ -99,8 +97,7 @@ class OnePost(_Bookmarks):
     def change(self, pk: int, changes: dict[str, Any]) -> Any:
         """From the post as it is once locked, so that no edit or deletion made meanwhile is undone."""
         for post in locked([pk]):
-            stored = Draft.of(post)
-            draft = _with_hidden_tags(replace(stored, **changes), but=stored.tags)
+            draft = _with_hidden_tags(replace(Draft.of(post), **changes))
             if other := self.own().filter(source=draft.source).exclude(pk=pk).first():
                 raise Conflict(f"Your post {other.pk} already has that URL. Change or delete that one.")
             move(post, draft)
@@ -113,8 +110,6 @@ class OnePost(_Bookmarks):
         return post
 
 
-def _with_hidden_tags(draft: Draft, but: Sequence[str] = ()) -> Draft:
-    """A tag that only `hidden_tags` lists is added. One that the post had, and `tags` lacks, is being removed."""
-    known = ids_of([*draft.tags, *but])
-    more = [tag for tag in clean_tags(draft.hidden or ()) if tag_id(tag) not in known]
-    return replace(draft, tags=[*draft.tags, *more]) if more else draft
+def _with_hidden_tags(draft: Draft) -> Draft:
+    """As in an imported file, a tag may be listed among the hidden ones alone."""
+    return replace(draft, tags=[*draft.tags, *draft.hidden]) if draft.hidden else draft

@@ -10,6 +10,13 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField(
             model_name="merge",
+            name="hides",
+            field=models.BooleanField(
+                default=False, help_text="The target was a secret, so the merge added it hidden."
+            ),
+        ),
+        migrations.AddField(
+            model_name="merge",
             name="superseded_by",
             field=models.ForeignKey(
                 help_text="The later merge that took its alias away.",

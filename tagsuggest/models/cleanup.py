@@ -16,6 +16,7 @@ class Merge(models.Model):
     superseded_by = models.ForeignKey(
         "self", models.SET_NULL, null=True, related_name="+", help_text="The later merge that took its alias away."
     )
+    hides = models.BooleanField(default=False, help_text="The target was a secret, so the merge added it hidden.")
     post_count = models.PositiveIntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
 

@@ -72,8 +72,8 @@ def move(post: Post, draft: Draft) -> None:
 def _save_edit(post: Post, draft: Draft, merging: Post | None, revealed: set[int]) -> None:
     current = {each.pk: each for each in locked(each.pk for each in (post, merging) if each)}
     post, merging = current.get(post.pk, post), merging and current.get(merging.pk)
-    had = {link.tag_id: link.hidden and link.tag_id not in revealed for link in post.links.all()}
-    draft = replace(draft, created=post.created, hidden=to_hide(draft, had))
+    hidden = to_hide(draft, [(link.spelling, link.hidden, link.chosen) for link in post.links.all()])
+    draft = replace(draft, created=post.created, hidden=[tag for tag in hidden if tag_id(tag) not in revealed])
     if merging:
         draft = _merged(draft, Draft.of(merging))
         refused = [*post.proposals.using(database()).values_list("spelling", flat=True), *Draft.of(post).tags]

@@ -51,7 +51,7 @@ def merge_out_of_sight(stored: Draft, incoming: Draft, remark: Callable[[str], N
         title=stored.title and incoming.title,
         description=stored.description and incoming.description,
         notes="" if (incoming.notes or "") in notes else incoming.notes,
-        hidden=hidden,
+        hidden=[*hidden, *(incoming.hidden or ())],
     )
     merged = merge(stored, incoming, remark)
     return replace(merged, notes=paragraphs([*unseen, merged.notes]))

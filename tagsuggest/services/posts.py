@@ -27,7 +27,7 @@ from tagsuggest.models.base import (
 from tagsuggest.models.changes import log_changes
 from tagsuggest.services.cleaning import clean_scope, clean_tags, clean_url, user_pk
 from tagsuggest.services.drafts import Draft, ids_of
-from tagsuggest.services.secrecy import to_hide
+from tagsuggest.services.secrecy import Link, to_hide
 
 _POST_FIELDS = ("scope", "source", "object_id", "owner", "resource", "url", "title", "description", "notes", "public")
 _LINK_FIELDS = ("post", "tag", "spelling", "position", "hidden", "chosen")
@@ -91,7 +91,7 @@ def write_drafts(drafts: Iterable[Draft], *, by_a_person: bool = True, new: Coll
         remember_removals(
             (ids[source], tag)
             for source, post in stored.items()
-            for tag in post.tags
+            for tag, _, _ in post.links
             if tag_id(tag) not in by_source[source].tag_ids
         )
     # A post that changes hands must also leave its former owner's index.
@@ -125,26 +125,24 @@ class _Stored(NamedTuple):
     owner: Any
     created: datetime
     notes: str
-    tags: dict[str, bool]  # whether each is hidden
+    links: list[Link]
 
 
 def _read_stored(sources: Iterable[int]) -> dict[int, _Stored]:
     stored = {}
     for posts in stored_posts(sources):
-        tags: dict[int, dict[str, bool]] = {}
+        links: dict[int, list[Link]] = {}
         for pk, source, owner, created, notes in posts.values_list("pk", "source", "owner", "created", "notes"):
-            stored[source] = _Stored(owner, created, notes, tags.setdefault(pk, {}))
-        for pk, spelling, is_hidden in select_rows(PostTag, "post_id, spelling, hidden", "post_id", tags):
-            tags[pk][spelling] = is_hidden
+            stored[source] = _Stored(owner, created, notes, links.setdefault(pk, []))
+        for row in select_rows(PostTag, "post_id, spelling, hidden, chosen", "post_id", links):
+            links[row[0]].append(row[1:])
     return stored
 
 
 def _filled_in(draft: Draft, stored: _Stored | None, now: datetime) -> Draft:
     """With stored values where the draft has None."""
-    if draft.hidden is None:
-        had = {tag_id(tag): is_hidden for tag, is_hidden in stored.tags.items()} if stored else {}
-        if hidden := to_hide(draft, had):
-            draft = replace(draft, hidden=hidden)
+    if draft.hidden is None and (hidden := to_hide(draft, stored.links if stored else ())):
+        draft = replace(draft, hidden=hidden)
     if stored is None or None not in (draft.created, draft.notes):
         return draft if draft.created else replace(draft, created=now)
     notes = stored.notes if draft.notes is None else draft.notes

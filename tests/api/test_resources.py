@@ -48,12 +48,13 @@ def test_sending_back_what_was_read_changes_nothing(api, ann):
     path = f"/api/posts/{post.pk}/"
     before = api.get(path).json()
     assert api.patch(path, before).json() | {"modified": before["modified"]} == before
-    assert api.patch(path, before | {"tags": ["rail"]}).json()["tags"] == ["rail"]
 
 
 def test_a_tag_that_only_hidden_tags_lists_is_added(api):
-    saved = api.post("/api/posts/", {"url": URL, "tags": ["rail"], "hidden_tags": ["gift"]}).json()
-    assert (saved["tags"], saved["hidden_tags"]) == (["rail", "gift"], ["gift"])
+    body = {"url": URL, "tags": ["rail"], "hidden_tags": ["gift"]}
+    saved = api.post("/api/posts/", body).json()
+    for answer in (saved, api.patch(f"/api/posts/{saved['id']}/", body).json()):
+        assert (answer["tags"], answer["hidden_tags"]) == (["rail", "gift"], ["gift"])
 
 
 def test_a_tag_hidden_elsewhere_is_saved_hidden_unless_the_caller_says_which_to_hide(api, ann):

@@ -4,6 +4,10 @@ import pytest
 
 import tagsuggest
 from tagsuggest.models import Post
+from tagsuggest.services.backlog import review
+from tagsuggest.services.bookmarks import save_edit
+from tagsuggest.services.cleanup.merging import merge
+from tagsuggest.services.drafts import Draft
 from tests.tidy.support import bookmark, tags_of
 
 
@@ -42,3 +46,19 @@ def test_saving_again_neither_hides_nor_shows_a_tag_that_the_post_had(ann):
     bookmark(ann, 2, ["gift", "tea"], hidden=["tea"], public=True)
     tagsuggest.save_post(ann, post.url, tags=["gift", "tea"])
     assert tags_of(post) == [".gift", "tea"]
+
+
+@pytest.mark.parametrize(
+    "confirm",
+    [
+        lambda post: tagsuggest.save_post(post.owner, post.url, tags=["biopsy"], public=True),
+        lambda post: save_edit(post, Draft(post.owner_id, post.url, tags=["biopsy"], public=True)),
+        lambda post: review.accept(post, ["biopsy"], shown=["biopsy"]),
+        lambda post: merge(post.owner, "health", "biopsy"),
+    ],
+)
+def test_confirming_a_guess_that_has_become_a_secret_hides_it(ann, confirm):
+    post = bookmark(ann, 1, ["biopsy", "health"], unconfirmed=["biopsy"], public=True)
+    bookmark(ann, 2, ["biopsy"], hidden=["biopsy"])
+    confirm(post)
+    assert tags_of(post)[0] == ".biopsy"

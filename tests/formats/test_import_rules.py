@@ -21,3 +21,8 @@ def test_a_private_import_confirms_a_guess_on_a_public_post_only_as_hidden():
     stored = Draft(1, "id:1", tags=["health", "biopsy", "news"], unconfirmed=["biopsy", "news"], public=True)
     merged = merge_out_of_sight(stored, replace(stored, unconfirmed=["news"]), lambda remark: None)
     assert (merged.hidden, merged.unconfirmed) == (["biopsy"], ["news"])
+
+
+def test_a_private_import_hides_a_shown_tag_that_the_file_marks_hidden():
+    stored = Draft(1, "id:1", tags=["gift"], public=True)
+    assert merge_out_of_sight(stored, replace(stored, hidden=["gift"]), lambda remark: None).hidden == ["gift"]

@@ -50,6 +50,12 @@ def test_only_the_view_permission_on_posts_shows_what_is_private(secrets, staff)
     assert moderator.get(f"{ADMIN}post/?notes__contains=biopsy").status_code == 400
 
 
+def test_an_unconfirmed_tag_is_as_private_as_a_hidden_one(ann, staff):
+    save_drafts([Draft(ann.pk, "id:1", tags=["biopsy"], unconfirmed=["biopsy"], public=True)])
+    moderator = signed_in(staff("change_post", "view_tag"))
+    assert [page for page in ("post/", "tag/") if "biopsy" in moderator.get(ADMIN + page).text] == []
+
+
 @pytest.mark.parametrize(
     ("page", "search", "found"),
     [

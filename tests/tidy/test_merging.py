@@ -58,7 +58,15 @@ def test_a_merge_shows_no_hidden_tag_and_confirms_no_guess(ann):
     done = merge(ann, "presents", "gift")
     assert [tags_of(post) for post in (secret, shown, guessed)] == [[".gift"], [".gift"], ["gift?"]]
     undo(ann, done)
-    assert tags_of(shown) == [".presents"]  # an undo never shows what is hidden by then
+    assert tags_of(shown) == ["presents"]
+
+
+def test_an_undo_never_shows_a_tag_whose_replacement_was_hidden_since(ann):
+    post = bookmark(ann, 1, ["presents"], public=True)
+    done = merge(ann, "presents", "gift")
+    bookmark(ann, 1, ["gift"], hidden=["gift"], public=True)
+    undo(ann, done)
+    assert tags_of(post) == [".presents"]
 
 
 @pytest.mark.parametrize(("hidden", "merged"), [([], "health"), (["tumour"], ".health")])

@@ -32,12 +32,12 @@ def merge(user: Any, tag: str, target: str) -> Merge:
         raise InvalidInput(_("These are already one tag. Choose two different ones."), "target")
     with transaction.atomic(using=database()):
         done = merges_of(user).create(owner_id=user.pk, spelling=tag, target=target)
+        done.hides = bool(secret_tags(user.pk, DEFAULT_SCOPE, [tag_id(target)]))
         _give_alias(user, done)
-        is_secret = bool(secret_tags(user.pk, DEFAULT_SCOPE, [tag_id(target)]))
         for ids in chunked(list(links_of(user).filter(tag=tag_id(tag)).values_list("post", flat=True))):
             posts = [post for post in locked(ids) if _link(post, tag)]
             insert_rows(MergedLink, _RECORDED, [_record(done, post) for post in posts])
-            save_drafts([_merged(post, done, is_secret) for post in posts], by_a_person=False)
+            save_drafts([_merged(post, done) for post in posts], by_a_person=False)
             done.post_count += len(posts)
         if not done.post_count:
             raise InvalidInput(_("None of your bookmarks has the tag “%(tag)s”.") % {"tag": tag}, "tag")
@@ -105,15 +105,15 @@ def _record(done: Merge, post: Post) -> tuple[Any, ...]:
     return done.pk, post.pk, old.spelling, old.position, old.hidden, old.chosen, bool(target), confirms
 
 
-def _merged(post: Post, done: Merge, is_secret: bool) -> Draft:
+def _merged(post: Post, done: Merge) -> Draft:
     links, target = [], _link(post, done.target)
     for link in post.links.all():
         if link.tag_id != tag_id(done.spelling):
             links.append(link)
         elif target is None:
-            links.append(PostTag(spelling=done.target, hidden=link.hidden or is_secret, chosen=link.chosen))
+            links.append(PostTag(spelling=done.target, hidden=link.hidden or done.hides, chosen=link.chosen))
         elif link.chosen and not target.chosen:
-            target.chosen, target.hidden = True, target.hidden or link.hidden
+            target.chosen, target.hidden = True, target.hidden or link.hidden or done.hides
     return with_links(post, links)
 
 
@@ -122,8 +122,9 @@ def _restored(post: Post, done: Merge, record: MergedLink) -> Draft:
     links = [link for link in post.links.all() if record.had_target or link is not target]
     if not _link(post, record.spelling):
         # Confirming the replacement has confirmed what it stood for.
-        chosen = record.chosen or (not record.had_target and target is not None and target.chosen)
-        hidden = record.hidden or (not record.had_target and target is not None and target.hidden)
+        replacement = None if record.had_target else target
+        chosen = record.chosen or bool(replacement and replacement.chosen)
+        hidden = record.hidden or bool(replacement and replacement.hidden and not done.hides)
         links.insert(record.position, PostTag(spelling=record.spelling, hidden=hidden, chosen=chosen))
     if target and record.confirmed_target:
         target.chosen = False
