@@ -1,8 +1,7 @@
 """Who may use which scope. Every endpoint asks `may_use`; Python callers are trusted."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.utils.module_loading import import_string
 
@@ -10,8 +9,7 @@ from tagsuggest.conf import config
 from tagsuggest.models.base import DEFAULT_SCOPE
 
 
-@dataclass(frozen=True)
-class Policy:
+class Policy(NamedTuple):
     permits: Callable[[Any], bool]
     new_tags: bool = True
 
