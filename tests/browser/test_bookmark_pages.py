@@ -109,3 +109,14 @@ def test_an_empty_list_leads_to_the_import(page):
     page.goto(reverse("tagsuggest:list"))
     page.get_by_role("link", name="Import bookmarks").click()
     expect(page.get_by_label("Export file")).to_be_visible()
+
+
+def test_a_hidden_tag_is_shown_again_from_the_form(page, visitor, assert_accessible):
+    tags = ["books", ".net", ".gift"]
+    [pk] = save_drafts([Draft(visitor.pk, "https://e.test/", "A manual", tags=tags, hidden=tags[1:])]).values()
+    page.goto(reverse("tagsuggest:edit", args=[pk]))
+    page.get_by_label("Stop hiding .net").check()
+    assert_accessible(page)
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Bookmark saved.")).to_be_visible()
+    assert Draft.of(Post.objects.get()).hidden == [".gift"]
