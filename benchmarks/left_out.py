@@ -3,12 +3,14 @@
     python -m benchmarks.left_out DATA/*.jsonl.gz [--share 0.3]
 
 For each history, a ranker is trained without the posts of any of its users, in any file. It is then measured on that
-history's test posts, on those with one tag given, and on its first 50 posts as a new user's.
+history's test posts, and on those with one tag given. One person's history is also measured on its first 50 posts as a
+new user's, and kept private on a site where a stranger has shared some posts.
 """
 
 import argparse
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -32,8 +34,9 @@ from tools.training_sets import SHORT, author
 
 HEADER = (
     *("Left out", "F1@5", "Calibration error", "One tag given", "cooccurrence"),
-    *("New user", "BLL+MP_r", "wLM"),
+    *("New user", "BLL+MP_r", "wLM", "Beside a stranger"),
 )
+STRANGERS_POSTS = 20
 Outcome = tuple[Sequence[tuple[str, float]], Sequence[str]]  # the tags offered with their scores, and the right ones
 
 
@@ -57,13 +60,15 @@ def ask(entry: Entry, view: View, method: str = "default", given: Sequence[str] 
     return [(tag_key(offer.tag), offer.score) for offer in found], [tag for tag in entry.tags if tag not in given]
 
 
-def served(entries: Sequence[Entry], span: range, parts: dict[str, Arrays]) -> Iterator[tuple[Entry, View]]:
-    for entry, view in replay(entries, span):
+def served(
+    entries: Sequence[Entry], span: range, parts: dict[str, Arrays], private: Collection[int] = ()
+) -> Iterator[tuple[Entry, View]]:
+    for entry, view in replay(entries, span, private=private):
         view.model = lambda name: parts.get(name) or no_model(name)
         yield entry, view
 
 
-def measure(history: History, ranker: Arrays) -> list[object]:
+def measure(history: History, ranker: Arrays, strangers: Sequence[Entry]) -> list[object]:
     entries, rng = history.entries, random.Random(0)
     parts = {
         "ranker": ranker,
@@ -77,7 +82,12 @@ def measure(history: History, ranker: Arrays) -> list[object]:
             steered.append(ask(entry, view, given=given))
             rival.append(ask(entry, view, "cooccurrence", given))
     row = [history.name, f1(plain), calibration_error(plain), f1(steered), f1(rival)]
-    return row + (new_user(entries[:SHORT], ranker) if len({entry.owner for entry in entries}) == 1 else [""] * 3)
+    if len({entry.owner for entry in entries}) > 1:
+        return row + [""] * 4
+    site = [*strangers, *entries]
+    private = range(len(strangers), len(site))
+    beside = f1(ask(entry, view) for entry, view in served(site, private[history.cut :], parts, private))
+    return [*row, *new_user(entries[:SHORT], ranker), beside]
 
 
 def new_user(entries: Sequence[Entry], ranker: Arrays) -> list[object]:
@@ -102,7 +112,9 @@ def main() -> None:
     def row(history: History) -> list[object]:
         users = {author(entry) for entry in history.entries}
         ranker = fit([found for _, user, found in examples if user not in users], epochs=EPOCHS)
-        return measure(history, ranker.arrays | {"origin": shipped_ranker().arrays["origin"]})
+        others = (entry for other in histories for entry in other.entries if author(entry) not in users)
+        strangers = list(islice(others, STRANGERS_POSTS))
+        return measure(history, ranker.arrays | {"origin": shipped_ranker().arrays["origin"]}, strangers)
 
     print_table(HEADER, map(row, histories))
 

@@ -29,10 +29,10 @@ def training_examples(
 ) -> Iterator[tuple[str, int, Example]]:
     """Each with the name of its history and its post's `author`."""
     rng = random.Random(0)
-    for situation in tqdm(list(situations(histories, rng)), "Replaying", disable=None):
-        for entry, view in replay(situation.entries, situation.asked, encoder, learning=situation.learning):
+    for name, entries, asked, learning, private in tqdm(list(situations(histories, rng)), "Replaying", disable=None):
+        for entry, view in replay(entries, asked, encoder, learning=learning, private=private):
             if found := example(entry, query_for(entry, rng), view):
-                yield situation.history, author(entry), found
+                yield name, author(entry), found
 
 
 def main() -> None:

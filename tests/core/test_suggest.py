@@ -118,6 +118,26 @@ def test_a_mistyped_tag_is_forgotten_once_corrected(ann):
     assert [found.tag for found in tagsuggest.complete(ann, "py")] == ["python"]
 
 
+@pytest.mark.parametrize("shared", [1, 20])
+def test_a_private_habit_stays_sure_when_a_stranger_shares_unrelated_posts(ann, bob, shared):
+    for day in range(15):
+        created = START + timedelta(days=day)
+        tagsuggest.save_post(
+            ann, f"https://clinic.test/{day}", title="Clinic results", tags=["health"], created=created
+        )
+
+    def best():
+        return tagsuggest.suggest(ann, url="https://clinic.test/new", title="Clinic results", now=NOW)[0]
+
+    alone = best()
+    for number in range(shared):
+        tagsuggest.save_post(
+            bob, f"https://zoo.test/{number}", title="Zebras", tags=["zoo"], public=True, created=START
+        )
+    assert best().tag == alone.tag == "health"
+    assert best().score == pytest.approx(alone.score, abs=0.1)
+
+
 def test_a_private_post_changes_nothing_for_others(ann, bob):
     fill(ann, public=True)
     tagsuggest.save_post(ann, "id:1", tags=["biology"], public=True, created=START)

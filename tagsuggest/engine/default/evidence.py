@@ -10,14 +10,13 @@ import numpy as np
 
 from tagsuggest.engine.arrays import Array, numbers
 from tagsuggest.engine.default.clues import PLACES, Clues
-from tagsuggest.engine.default.lookup import MOST_PER_TERM, POST_DECAYS, RECENT, SIMILAR, Lookup
+from tagsuggest.engine.default.lookup import POST_DECAYS, RECENT, SIMILAR, Lookup
 from tagsuggest.engine.document import JOINED
 from tagsuggest.engine.vocabulary import USES, USES_FROM_TEXT
 
 _POST_DECAYS = (POST_DECAYS * (POST_DECAYS > 1e-20)).astype(np.float32)  # subnormal numbers are slow
 _TIME_DECAYS = -1 / np.array([[900], [86_400], [30 * 86_400]], np.float32)
 _STEEPNESS = np.array([[1], [3], [7], [3]], np.float32)
-_LATELY = 1 / np.arange(MOST_PER_TERM + 1, 1, -1)  # a term's n-th newest post counts 1/(n + 1)
 _NO_POSTS = np.inf  # so that a word which no post has is never the rarest
 _EVERY_ROW = np.ones((1, RECENT + SIMILAR), np.float32)
 
@@ -26,7 +25,6 @@ FEATURES = {
     **{"votes": 30, "steep votes": 30, "steepest votes": 30, "recent votes": 30, "best similarity": 10},
     **{"P(tag|word) mean": 100, "P(tag|word) in title": 100, "P(tag|word) steep mean": 100, "words for it": 10},
     **{"P(tag|word) max": 30, "P(tag|word) noisy-or": 10, "naive Bayes": 3, "P(word|tag) max": 10},
-    **{"lately with the words": 100, "lately on the site": 30},
     **{"P(tag|URL)": 30, "P(tag|section)": 30, "P(tag|host)": 30, "P(tag|site)": 30},
     **{"P(tag|chosen) mean": 30, "P(tag|chosen) max": 30},
     **{"last post": 30, "last 3": 30, "last 15": 100, "last 100": 300},
@@ -47,7 +45,7 @@ class Evidence:
     def __init__(self, lookups: Sequence[Lookup], tag_rows: Sequence[Array], clues: Clues) -> None:
         self._lookups, self._clues = lookups, clues
         terms, width = len(clues.terms), len(tag_rows[0]) + 1  # column 0 gathers the tags that are no candidates
-        self.counts, self._lately = np.empty((2, len(lookups), terms, width - 1), np.float32)
+        self.counts = np.empty((len(lookups), terms, width - 1), np.float32)
         self._on_posts = np.zeros((len(lookups), RECENT + SIMILAR, width), np.float32)
         self._similarity = np.zeros((len(lookups), 1, SIMILAR), np.float32)
         self._created = np.zeros((len(lookups), 1, RECENT + SIMILAR))
@@ -55,10 +53,7 @@ class Evidence:
         for at, (lookup, rows) in enumerate(zip(lookups, tag_rows, strict=True)):
             cells = lookup.rows * width + lookup.index.locate(rows, lookup.tags)
             of_terms, size = cells[: lookup.term_links], terms * width
-            newness = np.concatenate([_LATELY[MOST_PER_TERM - length :] for length in lookup.lengths])
-            newness = newness.take(lookup.post_of[: lookup.term_links])
             self.counts[at] = np.bincount(of_terms, None, size).reshape(terms, width)[:, 1:]
-            self._lately[at] = np.bincount(of_terms, newness, size).reshape(terms, width)[:, 1:]
             self._on_posts[at].put(cells[lookup.term_links :] - size, 1)
             self._similarity[at, 0, : len(lookup.similarity)] = lookup.similarity
             self._created[at, 0, lookup.post_rows] = lookup.index.created.data.take(lookup.single_posts)
@@ -85,7 +80,7 @@ class Evidence:
         blocks = (
             *(votes, best_similarity),
             *self._words(),
-            *(self._lately[:, PLACES - 1, None], self.shares[:, :PLACES]),
+            self.shares[:, :PLACES],
             *self._chosen(),
             self._recency(),
             *(self.uses, self.uses / self._sizes, (self._from_text + 0.3) / (self.uses + 1), became),
@@ -117,7 +112,6 @@ class Evidence:
             -np.log(1 - shares).sum(1, keepdims=True),
             np.exp(plain @ np.log(lift)),
             (counts * rarity.mT).max(1, keepdims=True, initial=0) / (self.uses + 1),
-            (plain / np.log(read + 2)) @ self._lately[:, rows],
         )
 
     def _with_its_word(self, its_words: Array) -> Array:

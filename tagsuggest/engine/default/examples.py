@@ -27,14 +27,19 @@ class Example(NamedTuple):
 
 
 def replay(
-    entries: Sequence[Entry], asked: Collection[int], encoder: Encoder | None = None, *, learning: bool = True
+    entries: Sequence[Entry],
+    asked: Collection[int],
+    encoder: Encoder | None = None,
+    *,
+    learning: bool = True,
+    private: Collection[int] = (),
 ) -> Iterator[tuple[Entry, View]]:
-    """The entries at the `asked` positions, each with a view of a site that holds the earlier ones in public.
+    """The entries at the `asked` positions, each with a view of a site that holds the earlier ones.
 
-    Without `learning`, the site stays as it was before the first of them.
+    Those are public, but for the `private` positions. Without `learning`, the site stays as it was before the first.
     """
     span = range(min(asked, default=0), max(asked, default=-1) + 1)
-    site = MemorySite([Sample(entry) for entry in entries[: span.start]])
+    site = MemorySite([Sample(entries[at], at not in private) for at in range(span.start)])
     if encoder:
         from tagsuggest.engine.semantic.replay import ReplayedSemantics  # needs the `semantic` extra
 
@@ -46,7 +51,7 @@ def replay(
                 view.semantics = semantics.of
             yield entries[at], view
         if learning:
-            site.save(Sample(entries[at]))
+            site.save(Sample(entries[at], at not in private))
 
 
 def query_for(entry: Entry, rng: random.Random | None = None) -> Query:

@@ -13,6 +13,9 @@ from tagsuggest.engine.packing import pack
 
 HIDDEN = (128, 48)
 _EXAMPLES_AT_ONCE = 4000
+# What all of a query's candidates share can tell one history from another, and the net would learn each by heart.
+# So those inputs are blurred, by this share of their standard deviation.
+_BLUR = 0.25
 
 
 def fit(
@@ -27,6 +30,7 @@ def fit(
     rng = np.random.default_rng(seed)
     sample, picked, _ = _rows([examples[at] for at in rng.permutation(len(examples))[:_EXAMPLES_AT_ONCE]], None, rng)
     mean, spread = sample.mean(0), sample.std(0) + np.float32(0.1)
+    blur = _BLUR * sample.std(0)[examples[0].table.shape[1] :]
     net = MLPClassifier(HIDDEN, batch_size=min(512, len(picked)), alpha=0.02, shuffle=False, random_state=seed)
     net.partial_fit((sample[:512] - mean) / spread, picked[:512], classes=[False, True])
     if start:
@@ -42,6 +46,7 @@ def fit(
             # scikit-learn has no schedule for Adam.
             net._optimizer.learning_rate_init = rate * (1 - done / (epochs * batches))
             rows, picked, weights = _rows([examples[at] for at in chosen], ranker, rng)
+            rows[:, -len(blur) :] += rng.standard_normal((len(rows), len(blur)), np.float32) * blur
             net.partial_fit((rows - mean) / spread, picked, sample_weight=weights)
             ranker = _as_ranker(net, mean, spread)
             progress(done + 1, epochs * batches)

@@ -49,10 +49,10 @@ class Lookup:
         slots = np.concatenate((slots, similar))
         self.single_posts = slots[len(term_of) :]
 
-        links, self.post_of = index.links(slots)
+        links, post_of = index.links(slots)
         self.tags = index.link_tags.data.take(links).astype(np.intp)
         row_of_post = np.concatenate((term_of, numbers(terms + RECENT + SIMILAR)[terms:][self.post_rows]))
-        self.rows = row_of_post.take(self.post_of)
+        self.rows = row_of_post.take(post_of)
         self.term_links, recent_end = self.rows.searchsorted((terms, terms + RECENT)).tolist()
         self.recent_links = slice(self.term_links, recent_end)
         self._links = links

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from tagsuggest.engine.view import View
 
 # Chosen with `python -m benchmarks.backlog --choose`.
-THRESHOLD = 0.75
+THRESHOLD = 0.7
 # On a backlog, a post's further tags are right this much less often than best tags of the same score.
 FURTHER_TAGS = 0.85
 LOWEST_THRESHOLD = 0.05
