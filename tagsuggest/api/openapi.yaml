@@ -87,7 +87,9 @@ paths:
     post:
       operationId: savePost
       summary: Save the caller's bookmark of a URL, replacing any earlier one.
-      description: Where `created`, `notes` or `hidden_tags` is left out, the earlier bookmark's value stays. Without `hidden_tags`, a new tag that the caller hides elsewhere, and shows nowhere, is hidden too.
+      description: >-
+        Where `created`, `notes` or `hidden_tags` is left out, the earlier bookmark's value stays.
+        Without `hidden_tags`, a new tag that the caller hides elsewhere, and shows nowhere, is hidden too.
       requestBody:
         required: true
         content:

@@ -116,10 +116,12 @@ def select_rows(
     model: type[models.Model], columns: str, column: str, values: Iterable[Any], **equal: Any
 ) -> list[tuple[Any, ...]]:
     """Plain values by an indexed column. The ORM takes longer to prepare a long `__in` than the database to answer."""
-    rows, start = [], f"SELECT {columns} FROM {model._meta.db_table} WHERE {''.join(f'{x} = %s AND ' for x in equal)}"
+    rows = []
     with connections[database()].cursor() as cursor:
         for chunk in chunked(values):
-            cursor.execute(f"{start}{column} IN ({','.join(['%s'] * len(chunk))})", [*equal.values(), *chunk])
+            conditions = [*(f"{name} = %s" for name in equal), f"{column} IN ({','.join(['%s'] * len(chunk))})"]
+            statement = f"SELECT {columns} FROM {model._meta.db_table} WHERE {' AND '.join(conditions)}"
+            cursor.execute(statement, [*equal.values(), *chunk])
             rows += cursor.fetchall()
     return rows
 

@@ -18,7 +18,7 @@ from tagsuggest.models.base import chunked, database
 if TYPE_CHECKING:
     from tagsuggest.engine.view import View
 
-# Chosen with `python -m benchmarks.backlog --choose`.
+# The highest that still tags a third of the posts in `python -m benchmarks.backlog --choose`.
 THRESHOLD = 0.7
 # On a backlog, a post's further tags are right this much less often than best tags of the same score.
 FURTHER_TAGS = 0.85
