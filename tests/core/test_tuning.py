@@ -42,12 +42,12 @@ def contrary_site(user):
 def test_a_tuned_ranker_serves_when_it_wins_and_goes_with_its_posts(ann, settings):
     settings.TAGSUGGEST = QUICK
     contrary_site(ann)
-    title = "alfa bravo charlie delta echo foxtrot golf hotel"
-    assert tagsuggest.suggest(ann, title=title, min_score=0)[0].tag != "hotel"
+    title = "bcdfgk lmnprt vzbcdf gklmnp rtvzbc dfgklm nprtvz cdfgkl"
+    assert tagsuggest.suggest(ann, title=title, min_score=0)[0].tag != "cdfgkl"
     tagsuggest.retrain()
     scores = serving("default").info["stages"]["ranker"]["info"]
     assert scores["F1@5 tuned"] > scores["F1@5 serving"]
-    assert tagsuggest.suggest(ann, title=title, min_score=0)[0].tag == "hotel"
+    assert tagsuggest.suggest(ann, title=title, min_score=0)[0].tag == "cdfgkl"
 
     Post.objects.update(public=False)
     tagsuggest.retrain()
