@@ -16,7 +16,6 @@ def read(text: str) -> Iterator[RawEntry]:
     from bibtexparser.entrypoint import parse_string
     from bibtexparser.model import DuplicateBlockKeyBlock, Entry, ParsingFailedBlock
 
-    first_titles: dict[str, str] = {}
     for block in parse_string(text).blocks:
         where = f"line {(block.start_line or 0) + 1}"
         if isinstance(block, DuplicateBlockKeyBlock):
@@ -25,7 +24,7 @@ def read(text: str) -> Iterator[RawEntry]:
         if isinstance(block, Entry):
             entry = _entry({field.key.lower(): str(field.value) for field in block.fields}, where)
             if block.key and not entry.url:
-                entry.url = _key_address(block.key, entry.title, first_titles)
+                entry.url = _key_address(block.key, entry.title)
             yield entry
         elif isinstance(block, ParsingFailedBlock):
             yield RawEntry(where, fault="not valid BibTeX: look for an unclosed brace or a repeated field")
@@ -54,9 +53,7 @@ def _address(fields: dict[str, str]) -> str:
     return ""
 
 
-def _key_address(key: str, title: str, first_titles: dict[str, str]) -> str:
-    """The first work with a key has it alone. Others add a digest of their title, which is the same on every import."""
+def _key_address(key: str, title: str) -> str:
+    """With a digest of the title, since two works can have one key, in one file or in two."""
     letters = re.sub(r"\W+", "", fold(title))
-    if first_titles.setdefault(key, letters) == letters:
-        return f"bibtex:{key}"
-    return f"bibtex:{key}-{hash_key(letters) % 16**8:08x}"
+    return f"bibtex:{key}-{hash_key(letters) % 16**8:08x}" if letters else f"bibtex:{key}"

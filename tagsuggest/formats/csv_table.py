@@ -107,7 +107,7 @@ def _holds_rows(row: list[str], header: Header) -> bool:
 
 def _is_row(line: str, header: Header) -> bool:
     """Whether the line, with its quotes taken as text, fits under the header and has an address in its place."""
-    cells = line.rstrip().split(header.delimiter)
+    cells = line.rstrip("\n").split(header.delimiter)
     return len(cells) <= len(header.names) and any(
         fold(name) in NAMES["url"] and ADDRESS.match(cell.strip())
         for name, cell in zip(header.names, cells, strict=False)

@@ -31,7 +31,8 @@ KNOWN_NAMES = {name for names in NAMES.values() for name in names}
 # A list in a cell, as JSON, pandas, NumPy or YAML writes it. `QUOTED` admits only valid Python strings.
 BRACKETED = re.compile(r"""\s*+(?:\[\s*+(?:u?['"].*|[^\[\]]*)\]|[({]\s*+u?['"].*[)}])\s*+""", re.DOTALL)
 ESCAPE = r"""\\(?:[\\'"nrt]|x[0-9a-f]{2}|u[0-9a-f]{4}|U000[0-9a-f]{5})"""
-QUOTED = rf"""u?(?:'(?:[^'\\\n\0]|{ESCAPE})*+'|"(?:[^"\\\n\0]|{ESCAPE})*+")"""
+UNQUOTABLE = r"\\\n\r\0\ud800-\udfff"
+QUOTED = rf"""u?(?:'(?:[^'{UNQUOTABLE}]|{ESCAPE})*+'|"(?:[^"{UNQUOTABLE}]|{ESCAPE})*+")"""
 LIST_ITEM = re.compile(rf"({QUOTED})(?![^\s,])|([^\s,][^,]*+)")
 
 
@@ -81,7 +82,7 @@ def entry_from(values: Mapping[str, Any], where: str) -> RawEntry:
         elif not found:
             continue
         elif field == "tags":
-            entry.tags = _tags(found[0])
+            entry.tags = _tags(found[0], entry.tag_separator)
         elif field == "unconfirmed_tags":
             entry.unconfirmed_tags = _list(found[0])
         elif field == "folder":
@@ -95,8 +96,8 @@ def entry_from(values: Mapping[str, Any], where: str) -> RawEntry:
     return entry
 
 
-def _tags(value: Any) -> str | list[str]:
-    return value if isinstance(value, str) and not BRACKETED.fullmatch(value) else _list(value)
+def _tags(value: Any, separator: str) -> str | list[str]:
+    return value if isinstance(value, str) and (separator or not BRACKETED.fullmatch(value)) else _list(value)
 
 
 def _list(value: Any) -> list[str]:

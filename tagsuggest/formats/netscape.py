@@ -76,8 +76,10 @@ def _link(body: str, where: str, folders: tuple[str, ...]) -> RawEntry:
     )
     if "hidden_tags" in attributes:
         # Our own export, which writes a comma inside a tag as an entity.
-        entry.tags = [unescape(tag) for tag in attributes.get("tags", "").split(",")]
-        entry.hidden_tags = [unescape(tag) for tag in attributes["hidden_tags"].split(",")]
+        entry.tags, entry.hidden_tags, entry.unconfirmed_tags = (
+            [unescape(tag) for tag in attributes.get(name, "").split(",") if tag]
+            for name in ("tags", "hidden_tags", "unconfirmed_tags")
+        )
     elif "last_modified" in attributes or "time_added" in attributes:
         # Firefox, Raindrop or Pocket, whose tags may hold spaces. The others leave the separator to be seen.
         entry.tag_separator = ","

@@ -44,8 +44,15 @@ def _usual_separator(lists: list[tuple[RawEntry, str]], report: Report) -> str:
         # What stands between marks elsewhere in the file is a phrase, and says nothing for spaces.
         phrases = {tag.strip() for text in marked[mark] for tag in text.split(mark)}
         spaced = [(entry, text) for entry, text in spaced if text.strip() not in phrases]
-    at_spaces = sum(len(text.split()) - 1 for _, text in spaced) > 2 * len(marked[mark])
+    spaces = sum(len(text.split()) - 1 for _, text in spaced)
+    at_spaces = spaces > 0 and spaces > sum(_weight(text, mark) for text in marked[mark])
     if at_spaces or len(spaced) >= len(marked[mark]):
         for entry, text in spaced:
             report.remarks[SPLIT_AT_SPACES if at_spaces else KEPT_WHOLE].add(entry.where, text)
     return " " if at_spaces else mark
+
+
+def _weight(text: str, mark: str) -> int:
+    """How many spaces a list with the mark outweighs. More if it shows that this person's tags can be phrases."""
+    pieces = re.split(rf"(?<!\d){re.escape(mark)}|{re.escape(mark)}(?!\d)", text)
+    return 4 if len(pieces) > 1 and any(len(piece.split()) > 1 for piece in pieces) else 2

@@ -10,6 +10,8 @@ from tagsuggest.limits import TAG_LENGTH, TAGS_PER_POST
 TOO_MANY_TAGS = f"tags skipped past the limit of {TAGS_PER_POST} on a bookmark"
 # Services keep a bookmark's state among its tags.
 STATE_MARKERS = {"linkding:bookmarks.archived", "linkding:archived", "no_tag", "system:unfiled"}
+# Also inside a tag, since a list may have had another separator than the one it was split at.
+DOTTED = re.compile(r"(?<![^\s,;|])\.")
 # Folders that a browser or a service made, and that say nothing of what is in them.
 STOCK_FOLDERS = re.compile(
     r"(other |mobile |unsorted )?(bookmarks|favou?rites)( bar| menu| toolbar)?|reading list"
@@ -36,8 +38,7 @@ def tags_of(entry: RawEntry, options: Options, report: Report) -> tuple[tuple[st
             report.remarks[TOO_MANY_TAGS].add(entry.where, tag)
         else:
             kept[key] = tag
-            # A list that was not split at spaces may hold one inside a phrase.
-            if not ours and " ." in f" {tag}":
+            if not ours and DOTTED.search(tag):
                 report.remarks["tags hidden from other people by their leading dot"].add(entry.where, tag)
                 hidden.add(key)
     return tuple(kept.values()), tuple(tag for key, tag in kept.items() if key in hidden)

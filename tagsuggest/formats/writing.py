@@ -19,7 +19,7 @@ NETSCAPE_OPENING = """\
 <H1>Bookmarks</H1>
 <DL><p>
 """
-CSV_COLUMNS = ["url", "title", "description", "tags", "time", "public", "notes", "hidden_tags"]
+CSV_COLUMNS = ["url", "title", "description", "tags", "time", "public", "notes", "hidden_tags", "unconfirmed_tags"]
 
 
 def write_json_lines(records: Iterable[Record]) -> Iterator[str]:
@@ -51,6 +51,8 @@ def write_netscape(records: Iterable[Record]) -> Iterator[str]:
         attributes["PRIVATE"] = "0" if record.public else "1"
         attributes["TAGS"] = _escape_tags(tags)
         attributes["HIDDEN_TAGS"] = _escape_tags(record.hidden_tags)
+        if record.unconfirmed_tags:
+            attributes["UNCONFIRMED_TAGS"] = _escape_tags(record.unconfirmed_tags)
         if record.notes:
             attributes["NOTES"] = _escape(record.notes).replace("\n", "&#10;")
         listed = " ".join(f'{name}="{value}"' for name, value in attributes.items())
@@ -63,7 +65,8 @@ def write_csv(records: Iterable[Record]) -> Iterator[str]:
     rows = (
         [
             *(record.url, record.title, record.description, _tag_cell(record.tags), _iso_time(record)),
-            *("yes" if record.public else "no", record.notes, _tag_cell(record.hidden_tags)),
+            *("yes" if record.public else "no", record.notes),
+            *map(_tag_cell, (record.hidden_tags, record.unconfirmed_tags)),
         ]
         for record in records
     )

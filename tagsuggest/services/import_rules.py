@@ -45,16 +45,21 @@ def merge_out_of_sight(stored: Draft, incoming: Draft, remark: Callable[[str], N
     if hidden:
         remark("already shared, so the file's new tags are hidden")
     pairs = ((stored.title, incoming.title), (stored.description, incoming.description))
-    unseen = [new for old, new in pairs if not old and new not in notes]
+    unseen = [new for old, new in pairs if not old and not _holds(notes, new)]
     incoming = replace(
         incoming,
         title=stored.title and incoming.title,
         description=stored.description and incoming.description,
-        notes="" if (incoming.notes or "") in notes else incoming.notes,
+        notes="" if _holds(notes, incoming.notes or "") else incoming.notes,
         hidden=[*hidden, *(incoming.hidden or ())],
     )
     merged = merge(stored, incoming, remark)
     return replace(merged, notes=paragraphs([*unseen, merged.notes]))
+
+
+def _holds(notes: str, text: str) -> bool:
+    """As whole paragraphs, which is how an earlier import left it."""
+    return f"\n\n{text}\n\n" in f"\n\n{notes}\n\n"
 
 
 def _all_tags(drafts: Sequence[Draft], remark: Callable[[str], None]) -> dict[str, Any]:

@@ -26,3 +26,8 @@ def test_a_private_import_confirms_a_guess_on_a_public_post_only_as_hidden():
 def test_a_private_import_hides_a_shown_tag_that_the_file_marks_hidden():
     stored = Draft(1, "id:1", tags=["gift"], public=True)
     assert merge_out_of_sight(stored, replace(stored, hidden=["gift"]), lambda remark: None).hidden == ["gift"]
+
+
+def test_a_private_title_is_kept_though_a_note_happens_to_hold_its_letters():
+    stored = Draft(1, "id:1", public=True, notes="Good for later")
+    assert merge_out_of_sight(stored, Draft(1, "id:1", title="Go"), lambda remark: None).notes == "Go\n\nGood for later"

@@ -18,7 +18,7 @@ DOUBT = {"privacy marks not understood, taken as private": 1}
         ("Public", ["yes", "1", "public"], ["no", "0", "private"], ["x", "", " "]),
         ("Is Shared", ["true"], ["false"], [""]),
         ("Private?", ["no", "0", "public"], ["yes", "1", "x", "private"], ["WAHR"]),
-        ("Hidden", ["no"], ["yes"], []),
+        ("Hidden", [], ["yes"], ["later"]),
     ],
 )
 def test_a_value_is_read_by_its_column(column, public, private, doubtful):
@@ -31,6 +31,11 @@ def test_a_value_is_read_by_its_column(column, public, private, doubtful):
 def test_an_empty_private_cell_and_a_null_are_no_marks():
     assert only_record(f"url,private,privacy\n{URL},,").public is None
     assert only_record(json.dumps({"url": URL, "public": None})).public is None
+
+
+@pytest.mark.parametrize("column", ["hidden", "secret", "confidential"])
+def test_not_being_hidden_is_no_consent_to_share(column):
+    assert only_record(f"url,{column}\n{URL},false").public is None
 
 
 @pytest.mark.parametrize("marks", [{"public": True, "visibility": "private"}, {"private": False, "is_private": True}])

@@ -150,10 +150,9 @@ def test_different_works_with_one_citation_key_keep_addresses_of_their_own():
         return [record.url for record in records_of("\n".join(f"@book{{k, title = {{{t}}}}}" for t in titles))]
 
     cats, volcanoes, cats_again = addresses("Cats", "Volcanoes", "{CATS}.")
-    assert cats == cats_again == "bibtex:k" != volcanoes
-    # A work put in between does not move the address, so the next import finds the saved post.
-    grown = addresses("Cats", "Tea", "Volcanoes")
-    assert (len(set(grown)), grown[2]) == (3, volcanoes)
+    assert cats == cats_again != volcanoes
+    # The rest of the file has no say in an address, so the next import finds the saved post.
+    assert addresses("Volcanoes", "Tea", "Cats")[::2] == [volcanoes, cats]
 
 
 @pytest.mark.parametrize(

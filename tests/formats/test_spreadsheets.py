@@ -126,6 +126,11 @@ def test_a_spreadsheets_tab_separated_file_keeps_its_quoting(title):
     assert only_record(f'url\ttitle\ttags\nhttps://e.test/\t"{cell}"\ta').title == title
 
 
+def test_a_quoted_tab_stays_in_its_cell_though_the_last_cell_is_empty():
+    record = only_record('url\tnotes\tdescription\ttags\nhttps://e.test/\t"pin\t4711"\tAbout\t\n')
+    assert (record.notes, record.description, record.tags) == ("pin\t4711", "About", ())
+
+
 def test_rows_between_two_stray_quotes_are_reported():
     _, report = read_text('url,title\nhttps://e.test/1,"Open\nhttps://e.test/2,Two\nhttps://e.test/3,A 12"')
     assert str(report.remarks["rows that seem to hold other rows: look for a stray quote"]) == "line 2"

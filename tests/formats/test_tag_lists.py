@@ -26,7 +26,8 @@ def read_tags(text, **options):
     ("cells", "tags", "remarks"),
     [
         (["a b c", "d e", "books 10,000hours"], ["a/b/c", "d/e", "books/10,000hours"], {SPLIT_AT_SPACES: 2, MIXED: 1}),
-        (["a b c", "d e", "night trains, rail"], ["a/b/c", "d/e", "night trains/rail"], {SPLIT_AT_SPACES: 2, MIXED: 1}),
+        (["a b c"] * 3 + ["night trains, rail"], ["a/b/c"] * 3 + ["night trains/rail"], {SPLIT_AT_SPACES: 3, MIXED: 1}),
+        (["deep nets", "to read later", "go,web dev"], ["deep nets", "to read later", "go/web dev"], {KEPT_WHOLE: 2}),
         (["a,b", "c,d", "web dev|go", "e;f"], ["a/b", "c/d", "web dev/go", "e/f"], {MIXED: 2}),
         (["a;b", "c;d", "Smith, John; e"], ["a/b", "c/d", "Smith, John/e"], {MIXED: 1}),
         (["a,b", "c,d", "web dev", "tl;dr"], ["a/b", "c/d", "web dev", "tl;dr"], {}),
@@ -64,6 +65,23 @@ def test_pinboards_keys_mean_spaces_even_where_someone_typed_commas():
 
 def test_a_dotted_word_inside_a_phrase_hides_the_phrase():
     assert only_record(table("books, health .biopsy")).hidden_tags == ("health .biopsy",)
+
+
+@pytest.mark.parametrize("mark", ",;|")
+def test_a_dotted_word_after_a_mark_that_splits_nothing_hides_its_tag(mark):
+    post = {"href": "https://e.test/", "extended": "", "tags": f"asp.net books{mark}.gift"}
+    assert only_record(json.dumps([post])).hidden_tags == (f"books{mark}.gift",)
+
+
+def test_brackets_are_text_in_a_pinboard_tag():
+    assert only_record(json.dumps([{"href": "https://e.test/", "extended": "", "tags": "[video]"}])).tags == (
+        "[video]",
+    )
+
+
+@pytest.mark.parametrize("odd", ["\r", "\ud83d"])
+def test_a_printed_list_that_python_would_not_read_keeps_its_other_items(odd):
+    assert "tea" in only_record(json.dumps([{"url": "https://e.test/", "tags": f"['tea', 'a{odd}b']"}])).tags
 
 
 @pytest.mark.parametrize(
