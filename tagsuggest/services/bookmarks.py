@@ -14,7 +14,6 @@ from tagsuggest.models.backlog import remember_removals
 from tagsuggest.models.base import DEFAULT_SCOPE, database, in_transaction
 from tagsuggest.services.drafts import Draft, paragraphs
 from tagsuggest.services.posts import delete_sources, locked, write_drafts
-from tagsuggest.services.secrecy import to_hide
 
 
 def bookmarks_of(user: Any) -> QuerySet[Post]:
@@ -72,8 +71,8 @@ def move(post: Post, draft: Draft) -> None:
 def _save_edit(post: Post, draft: Draft, merging: Post | None, revealed: set[int]) -> None:
     current = {each.pk: each for each in locked(each.pk for each in (post, merging) if each)}
     post, merging = current.get(post.pk, post), merging and current.get(merging.pk)
-    hidden = to_hide(draft, [(link.spelling, link.hidden, link.chosen) for link in post.links.all()])
-    draft = replace(draft, created=post.created, hidden=[tag for tag in hidden if tag_id(tag) not in revealed])
+    hidden = [link.spelling for link in post.links.all() if link.hidden and link.tag_id not in revealed]
+    draft = replace(draft, created=post.created, hidden=hidden)
     if merging:
         draft = _merged(draft, Draft.of(merging))
         refused = [*post.proposals.using(database()).values_list("spelling", flat=True), *Draft.of(post).tags]

@@ -22,6 +22,7 @@ from tagsuggest.services.cleaning import clean_scope
 from tagsuggest.services.drafts import Draft
 from tagsuggest.services.import_rules import combine, merge, merge_out_of_sight
 from tagsuggest.services.posts import stored_posts, write_drafts
+from tagsuggest.services.secrecy import Secrets
 
 # Posts to a transaction: few enough that other writers wait a second or two at most. A commit rewrites much of each
 # index however few rows it adds, so a very large file takes larger steps.
@@ -66,10 +67,11 @@ def import_file(
     batches = _batches(records, owners)
     cache_bytes = len(records) * _CACHE_PER_POST
     del records  # each batch is freed once it is saved
+    secrets = Secrets()
     with large_page_cache(cache_bytes):
         for batch in progress(batches):
             # Drafting between the transactions gives the site's other writers their turn at SQLite's one lock.
-            summary = _save(_drafted(batch, owners, public, scope, summary), summary)
+            summary = _save(_drafted(batch, owners, public, scope, summary), summary, secrets)
             batch.clear()
     return summary
 
@@ -97,14 +99,14 @@ def _drafted(batch: Batch, owners: dict[str, Any], public: bool, scope: str, sum
     return drafted
 
 
-def _save(drafted: dict[int, Entries], before: Summary, attempts: int = 5) -> Summary:
+def _save(drafted: dict[int, Entries], before: Summary, secrets: Secrets, attempts: int = 5) -> Summary:
     """Save a batch, and give the summary with it counted."""
 
     def work() -> Summary:
         summary, stored = deepcopy(before), _lock_stored(drafted)
         changes = [_change(entries, stored.get(source), summary) for source, entries in drafted.items()]
         if not summary.dry_run:
-            write_drafts(filter(None, changes), new=drafted.keys() - stored.keys())
+            write_drafts(filter(None, changes), secrets=secrets, new=drafted.keys() - stored.keys())
         return summary
 
     try:
@@ -113,7 +115,7 @@ def _save(drafted: dict[int, Entries], before: Summary, attempts: int = 5) -> Su
         # Someone has just saved one of the new URLs. Next time the file's entry is merged into their post.
         if attempts == 1:
             raise
-        return _save(drafted, before, attempts - 1)
+        return _save(drafted, before, secrets, attempts - 1)
 
 
 def _lock_stored(sources: Iterable[int]) -> dict[int, Draft]:

@@ -27,7 +27,7 @@ from tagsuggest.models.base import (
 from tagsuggest.models.changes import log_changes
 from tagsuggest.services.cleaning import clean_scope, clean_tags, clean_url, user_pk
 from tagsuggest.services.drafts import Draft, ids_of
-from tagsuggest.services.secrecy import Link, to_hide
+from tagsuggest.services.secrecy import Link, Secrets, to_hide
 
 _POST_FIELDS = ("scope", "source", "object_id", "owner", "resource", "url", "title", "description", "notes", "public")
 _LINK_FIELDS = ("post", "tag", "spelling", "position", "hidden", "chosen")
@@ -64,15 +64,17 @@ def _delete(sources: list[int]) -> int:
     return sum(posts.filter(pk__in=ids).delete()[1].get(Post._meta.label, 0) for ids in locked)
 
 
-def save_drafts(drafts: Iterable[Draft], *, by_a_person: bool = True) -> dict[int, int]:
+def save_drafts(drafts: Iterable[Draft], *, by_a_person: bool = True, secrets: Secrets | None = None) -> dict[int, int]:
     """Save all the drafts or none, and give each source's post id. Of two drafts for one post, the later one wins.
 
-    The backlog never puts back a tag that was removed `by_a_person`.
+    The backlog never puts back a tag that was removed `by_a_person`. The saves of one job share their `secrets`.
     """
-    return in_transaction(partial(write_drafts, list(drafts), by_a_person=by_a_person))
+    return in_transaction(partial(write_drafts, list(drafts), by_a_person=by_a_person, secrets=secrets))
 
 
-def write_drafts(drafts: Iterable[Draft], *, by_a_person: bool = True, new: Collection[int] = ()) -> dict[int, int]:
+def write_drafts(
+    drafts: Iterable[Draft], *, by_a_person: bool = True, secrets: Secrets | None = None, new: Collection[int] = ()
+) -> dict[int, int]:
     """The same for a caller that holds a transaction. A savepoint would make SQLite keep a copy of every page.
 
     If one of the sources in `new` has a post after all, it raises `IntegrityError`.
@@ -81,7 +83,11 @@ def write_drafts(drafts: Iterable[Draft], *, by_a_person: bool = True, new: Coll
     by_source = dict(sorted({draft.source: draft for draft in drafts}.items()))
     stored = _read_stored(source for source in by_source if source not in new)
     now = timezone.now()
-    whole = [_filled_in(draft, stored.get(source), now) for source, draft in by_source.items()]
+    secret_tags = (secrets or Secrets()).on(by_source.values())
+    whole = []
+    for source, draft in by_source.items():
+        guarded = _guarded(draft, stored.get(source), secret_tags[draft.owner, draft.scope])
+        whole.append(_filled_in(guarded, stored.get(source), now))
     _insert_shared_rows(whole)
     _insert_posts([draft for draft in whole if draft.source in new], now)
     _insert_posts([draft for draft in whole if draft.source not in new], now, upsert_on="source")
@@ -125,6 +131,7 @@ class _Stored(NamedTuple):
     owner: Any
     created: datetime
     notes: str
+    public: bool
     links: list[Link]
 
 
@@ -132,17 +139,24 @@ def _read_stored(sources: Iterable[int]) -> dict[int, _Stored]:
     stored = {}
     for posts in stored_posts(sources):
         links: dict[int, list[Link]] = {}
-        for pk, source, owner, created, notes in posts.values_list("pk", "source", "owner", "created", "notes"):
-            stored[source] = _Stored(owner, created, notes, links.setdefault(pk, []))
+        for pk, source, *fields in posts.values_list("pk", "source", "owner", "created", "notes", "public"):
+            stored[source] = _Stored._make((*fields, links.setdefault(pk, [])))
         for row in select_rows(PostTag, "post_id, spelling, hidden, chosen", "post_id", links):
             links[row[0]].append(row[1:])
     return stored
 
 
+def _guarded(draft: Draft, stored: _Stored | None, secrets: set[int]) -> Draft:
+    if stored is None and not secrets:
+        return draft
+    hidden = to_hide(draft, stored.links if stored else (), bool(stored and stored.public), secrets)
+    if hidden == ids_of(draft.hidden):
+        return draft
+    return replace(draft, hidden=[tag for tag in draft.tags if tag_id(tag) in hidden])
+
+
 def _filled_in(draft: Draft, stored: _Stored | None, now: datetime) -> Draft:
     """With stored values where the draft has None."""
-    if draft.hidden is None and (hidden := to_hide(draft, stored.links if stored else ())):
-        draft = replace(draft, hidden=hidden)
     if stored is None or None not in (draft.created, draft.notes):
         return draft if draft.created else replace(draft, created=now)
     notes = stored.notes if draft.notes is None else draft.notes

@@ -13,7 +13,6 @@ from tagsuggest.models import Post, PostTag, Tag
 from tagsuggest.models.base import database, insert_rows
 from tagsuggest.services.drafts import Draft
 from tagsuggest.services.posts import save_drafts
-from tagsuggest.services.secrecy import secret_tags
 
 
 class Edit(NamedTuple):
@@ -71,13 +70,11 @@ def _through_hosts(edits: Iterable[Edit], *, chosen: bool) -> dict[Post, str]:
 def _edited(edit: Edit) -> Draft:
     removed, added = set(map(tag_id, edit.remove)), set(map(tag_id, edit.add))
     links = [link for link in edit.post.links.all() if link.tag_id not in removed]
-    secrets = secret_tags(edit.post.owner_id, edit.post.scope, added - {link.tag_id for link in links if link.chosen})
     for tag in edit.add:
         if all(link.tag_id != tag_id(tag) for link in links):
             links.append(PostTag(tag_id=tag_id(tag), spelling=tag))
     for link in links:
         link.chosen |= link.tag_id in added
-        link.hidden |= link.tag_id in secrets
     return with_links(edit.post, links)
 
 

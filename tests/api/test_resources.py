@@ -57,7 +57,7 @@ def test_a_tag_that_only_hidden_tags_lists_is_added(api):
         assert (answer["tags"], answer["hidden_tags"]) == (["rail", "gift"], ["gift"])
 
 
-def test_a_tag_hidden_elsewhere_is_saved_hidden_unless_the_caller_says_which_to_hide(api, ann):
+def test_a_tag_hidden_elsewhere_is_saved_hidden_until_the_caller_stops_hiding_it(api, ann):
     bookmark(ann, 1, ["gift"], hidden=["gift"])
     path = f"/api/posts/{bookmark(ann, 2, ['rail']).pk}/"
     assert api.post("/api/posts/", {"url": URL, "tags": ["gift"]}).json()["hidden_tags"] == ["gift"]

@@ -137,7 +137,7 @@ def test_text_that_no_database_can_hold_is_replaced(ann):
 
 
 def test_a_failed_import_can_be_run_again(ann, monkeypatch):
-    def save_only_once(drafts, new):
+    def save_only_once(drafts, **options):
         if Post.objects.exists():
             raise OSError("disk full")
         save_drafts(drafts)
@@ -203,8 +203,7 @@ def test_a_missing_file_or_user_is_a_plain_error(tmp_path):
 @pytest.mark.parametrize("format", ["jsonl", "html", "csv"])
 def test_an_export_imports_as_the_same_posts(command, ann, bob, format):
     tags, created = ["a, b", ".net", "=1+1", ".gift", "secret"], datetime(2020, 1, 1, tzinfo=UTC)
-    unconfirmed = [".net"] if format == "jsonl" else []
-    rest = {"notes": "n\no", "hidden": tags[3:], "unconfirmed": unconfirmed}
+    rest = {"notes": "n\no", "hidden": tags[3:], "unconfirmed": [".net"]}
     save_drafts(
         [
             Draft(

@@ -16,7 +16,7 @@ from tagsuggest.services.backlog.proposing import STEP, THRESHOLD, clean_thresho
 from tagsuggest.services.cleaning import clean_scope
 from tagsuggest.services.posts import locked
 from tagsuggest.services.retagging import Edit, write, write_guesses
-from tagsuggest.services.secrecy import secret_tags
+from tagsuggest.services.secrecy import Secrets
 
 State = Batch.State
 Refusals = dict[Post, str]
@@ -118,7 +118,7 @@ def _proposed(batch: Batch, ids: list[int]) -> dict[int, list[str]]:
 
 
 def _apply(batch: Batch, proposed: dict[int, list[str]]) -> Refusals:
-    secrets = secret_tags(batch.owner_id, batch.scope, {tag_id(tag) for tags in proposed.values() for tag in tags})
+    secrets = Secrets().among(batch.owner_id, batch.scope, {tag_id(tag) for tags in proposed.values() for tag in tags})
     written, refusals = write_guesses(proposed, secrets)
     rows = [(pk, tag, batch.pk) for pk in written for tag in proposed[pk]]
     insert_rows(Proposal, ("post", "spelling", "batch"), rows)

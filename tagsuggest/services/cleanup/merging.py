@@ -16,7 +16,7 @@ from tagsuggest.services.drafts import Draft
 from tagsuggest.services.posts import locked, save_drafts
 from tagsuggest.services.retagging import with_links
 from tagsuggest.services.rules import follow_merges, required_tag, rules_of
-from tagsuggest.services.secrecy import secret_tags
+from tagsuggest.services.secrecy import Secrets
 
 _RECORDED = ("merge", "post", "spelling", "position", "hidden", "chosen", "had_target", "confirmed_target")
 
@@ -32,12 +32,13 @@ def merge(user: Any, tag: str, target: str) -> Merge:
         raise InvalidInput(_("These are already one tag. Choose two different ones."), "target")
     with transaction.atomic(using=database()):
         done = merges_of(user).create(owner_id=user.pk, spelling=tag, target=target)
-        done.hides = bool(secret_tags(user.pk, DEFAULT_SCOPE, [tag_id(target)]))
+        secrets = Secrets()
+        done.hides = bool(secrets.among(user.pk, DEFAULT_SCOPE, [tag_id(target)]))
         _give_alias(user, done)
         for ids in chunked(list(links_of(user).filter(tag=tag_id(tag)).values_list("post", flat=True))):
             posts = [post for post in locked(ids) if _link(post, tag)]
             insert_rows(MergedLink, _RECORDED, [_record(done, post) for post in posts])
-            save_drafts([_merged(post, done) for post in posts], by_a_person=False)
+            save_drafts([_merged(post, done) for post in posts], by_a_person=False, secrets=secrets)
             done.post_count += len(posts)
         if not done.post_count:
             raise InvalidInput(_("None of your bookmarks has the tag “%(tag)s”.") % {"tag": tag}, "tag")
@@ -48,7 +49,7 @@ def merge(user: Any, tag: str, target: str) -> Merge:
 
 def undo(user: Any, done: Merge) -> int:
     """Put the old tag back wherever its replacement still stands, drop the alias, and say on how many bookmarks."""
-    restored = 0
+    restored, secrets = 0, Secrets()
     with transaction.atomic(using=database()):
         if not merges_of(user).select_for_update().filter(pk=done.pk).first():
             return restored
@@ -56,7 +57,8 @@ def undo(user: Any, done: Merge) -> int:
         for records in chunked(list(done.links.all())):
             by_post = {record.post_id: record for record in records}
             posts = [post for post in locked(by_post) if _link(post, done.target)]
-            save_drafts([_restored(post, done, by_post[post.pk]) for post in posts], by_a_person=False)
+            drafts = [_restored(post, done, by_post[post.pk]) for post in posts]
+            save_drafts(drafts, by_a_person=False, secrets=secrets)
             restored += len(posts)
         # Whoever removed the replacement, or turned it down, does not want the old tag from the backlog either.
         refused = Proposal.objects.using(database()).filter(post__merged_links__merge=done, batch=None)
@@ -111,9 +113,9 @@ def _merged(post: Post, done: Merge) -> Draft:
         if link.tag_id != tag_id(done.spelling):
             links.append(link)
         elif target is None:
-            links.append(PostTag(spelling=done.target, hidden=link.hidden or done.hides, chosen=link.chosen))
+            links.append(PostTag(spelling=done.target, hidden=link.hidden, chosen=link.chosen))
         elif link.chosen and not target.chosen:
-            target.chosen, target.hidden = True, target.hidden or link.hidden or done.hides
+            target.chosen, target.hidden = True, target.hidden or link.hidden
     return with_links(post, links)
 
 
@@ -128,6 +130,7 @@ def _restored(post: Post, done: Merge, record: MergedLink) -> Draft:
         links.insert(record.position, PostTag(spelling=record.spelling, hidden=hidden, chosen=chosen))
     if target and record.confirmed_target:
         target.chosen = False
+        target.hidden &= done.hides or not record.hidden  # unless it was hidden only for the old tag's sake
     return with_links(post, links)
 
 
