@@ -67,6 +67,11 @@ class TagField:
         held = {tag_key(name_of(tag)) for tag in kept}
         added = [self._tag_named(name, owner, new_tags) for name in add if tag_key(name) not in held]
         manager.set([*kept, *added])
+        if self.is_generic and unwanted:
+            # One added through a parent class is filed under that class, out of this manager's sight.
+            for link in self._links().filter(object_id=instance.pk).select_related("tag"):
+                if tag_key(name_of(link.tag)) in unwanted:
+                    link.delete()
 
     def _tag_named(self, name: str, owner: Any, new_tags: bool) -> Model:
         name_field, user_field = field_named(self.tag_model, "name"), self._user_field()

@@ -75,3 +75,11 @@ def test_a_subclass_gets_its_tags_where_its_own_field_reads_them(db):
     assert list(review.tags.names()) == ["night trains"]
     hosts.write_tags(post, remove=["night trains"])
     assert not review.tags.exists()
+
+
+def test_a_tag_added_through_the_parent_class_can_be_removed(db):
+    review = Review.objects.create(headline="Sleeper to Vienna")
+    article = Article.objects.get(pk=review.pk)
+    article.tags.add("wrong", "right")
+    hosts.write_tags(mirrored(review, "blog.article"), remove=["wrong"])
+    assert list(article.tags.names()) == mirrored_tags(review, "blog.article") == ["right"]
