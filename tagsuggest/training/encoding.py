@@ -12,9 +12,10 @@ from tagsuggest.engine.arrays import Array, Arrays
 from tagsuggest.engine.document import unpack
 from tagsuggest.engine.keys import hash_key, tag_id
 from tagsuggest.engine.semantic.encoder import Encoder, EncoderError, fetch_encoder, post_text, tag_text
+from tagsuggest.errors import BrokenModel
 from tagsuggest.models import Post, PostTag, Vector
 from tagsuggest.models.base import chunked, database, insert_rows, stored_owner
-from tagsuggest.services.parts import is_whole, read_part
+from tagsuggest.services.parts import read_part
 from tagsuggest.services.snapshots import serving
 from tagsuggest.training.job import Job, Result
 
@@ -31,7 +32,9 @@ def fetch(job: Job) -> Result:
     """The files become a part of the version, so no web process ever downloads them."""
     name, version = config().ENCODER or "", serving(job.scope)
     stored = version.parts.get("encoder") if version and version.info.get("recipe", {}).get("encoder") == name else None
-    kept = read_part(stored) if stored and is_whole(stored) else None
+    kept = None
+    with suppress(BrokenModel):
+        kept = read_part(stored) if stored else None
     try:
         files = kept if kept and not job.run.options.get("force") else fetch_encoder(name)
         return Result(files, note=f"{name}, with {Encoder(files).width} dimensions.")

@@ -11,6 +11,7 @@ from xxhash import xxh3_64_intdigest
 
 from tagsuggest.conf import config
 from tagsuggest.engine.arrays import Array, Arrays
+from tagsuggest.engine.default.ranker import shipped_ranker
 from tagsuggest.engine.document import ANALYSIS_VERSION, Entry
 from tagsuggest.engine.trainers import Options, Progress
 from tagsuggest.models import Run, Snapshot, Stage
@@ -81,7 +82,8 @@ class Job:
             **asdict(training_options(self.run.options)),
             "topics": self.run.options.get("topics", config().TOPICS),
         }
-        return {**asked, "analysis": ANALYSIS_VERSION, "encoder": config().ENCODER}
+        rankers = [shipped_ranker(name).origin for name in ("ranker", "semantic ranker")]
+        return {**asked, "analysis": ANALYSIS_VERSION, "encoder": config().ENCODER, "rankers": rankers}
 
     def would_repeat(self, version: Snapshot) -> bool:
         inputs = [self.earlier[name] for name in (CENSUS, "encoder") if name in self.earlier]

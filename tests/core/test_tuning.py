@@ -14,6 +14,7 @@ from django.core.management import call_command
 import tagsuggest
 from tagsuggest.engine.default import tuning
 from tagsuggest.engine.default.classifier import classify
+from tagsuggest.engine.default.ranker import shipped_ranker
 from tagsuggest.engine.document import Entry
 from tagsuggest.engine.keys import tag_id
 from tagsuggest.engine.page import read_page
@@ -52,6 +53,14 @@ def test_a_tuned_ranker_serves_when_it_wins_and_goes_with_its_posts(ann, setting
     Post.objects.update(public=False)
     tagsuggest.retrain()
     assert "ranker" not in serving("default").parts
+
+
+def test_new_shipped_weights_are_tuned_though_no_post_has_changed(ann, settings, monkeypatch):
+    settings.TAGSUGGEST = QUICK
+    tagsuggest.save_post(ann, "id:1", tags=["tea"], public=True)
+    assert [tagsuggest.retrain().stages.get(name="ranker").reused for _ in range(2)] == [False, True]
+    monkeypatch.setattr(shipped_ranker("ranker"), "origin", 1)
+    assert not tagsuggest.retrain().stages.get(name="ranker").reused
 
 
 def test_a_tuned_ranker_that_does_no_better_is_dropped(ann, settings):

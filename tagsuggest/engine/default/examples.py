@@ -70,7 +70,7 @@ def query_for(entry: Entry, rng: random.Random | None = None) -> Query:
 
 
 def example(entry: Entry, query: Query, view: View, classifiers: Arrays | None = None) -> Example | None:
-    semantics = view.semantics(view)
+    semantics = view.semantics(view)  # also for a query with no text, so that each table has the same columns
     candidates = semantics.candidates(query, view) if semantics else Candidates(query, view)
     if not len(candidates.ids):
         return None
