@@ -1,6 +1,7 @@
 """The caller's own bookmarks. A host's objects are changed through the host."""
 
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -25,6 +26,11 @@ _Text = partial(serializers.CharField, required=False, allow_blank=True, trim_wh
 _Tags = partial(serializers.ListField, required=False, max_length=limits.TAGS_PER_POST)
 
 
+class _Time(serializers.DateTimeField):
+    def enforce_timezone(self, value: datetime) -> datetime:
+        return value  # `Draft` converts it. Without USE_TZ, REST framework would give UTC and not the site's time.
+
+
 class PostInput(serializers.Serializer[Any]):
     url = serializers.CharField(trim_whitespace=False)
     title = _Text()
@@ -34,7 +40,7 @@ class PostInput(serializers.Serializer[Any]):
     hidden_tags = _Tags(child=_Text(), source="hidden")
     unconfirmed_tags = _Tags(child=_Text(), source="unconfirmed")
     public = serializers.BooleanField(required=False)
-    created = serializers.DateTimeField(required=False, allow_null=True, input_formats=[ISO_8601])
+    created = _Time(required=False, allow_null=True, input_formats=[ISO_8601])
 
 
 class PostOutput(serializers.Serializer[Post]):

@@ -111,7 +111,7 @@ def _extras() -> Iterator[CheckMessage]:
 
 
 def _beat() -> Iterator[CheckMessage]:
-    scheduled = {entry.get("task") for entry in getattr(settings, "CELERY_BEAT_SCHEDULE", {}).values()}
+    scheduled = {entry.get("task") for entry in (getattr(settings, "CELERY_BEAT_SCHEDULE", None) or {}).values()}
     if "tagsuggest.collect" in scheduled:
         if config().RUNNER != "celery":
             yield Warning(

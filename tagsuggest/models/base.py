@@ -24,10 +24,18 @@ def database() -> str:
     return router.db_for_write(apps.get_model("tagsuggest", "Post"))
 
 
+def canonical_owner(user_pk: Any) -> Any:
+    """As the database gives it back. A UUID can be written in several ways, and each would hash to another owner."""
+    return _owner_field().to_python(user_pk)
+
+
 def stored_owner(user_pk: Any) -> Any:
     """A user's primary key as a query written by hand needs it. That differs for a UUID."""
-    field: Any = apps.get_model("tagsuggest", "Post")._meta.get_field("owner")
-    return field.get_db_prep_save(user_pk, connections[database()])
+    return _owner_field().get_db_prep_save(user_pk, connections[database()])
+
+
+def _owner_field() -> Any:
+    return apps.get_model("tagsuggest", "Post")._meta.get_field("owner")
 
 
 class PrimaryQuerySet(models.QuerySet[M]):

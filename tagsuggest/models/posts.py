@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from tagsuggest import limits
 from tagsuggest.engine.keys import bookmark_source, object_source, owner_id, resource_id, url_key
-from tagsuggest.models.base import PrimaryQuerySet, ScopeField, chunked, database, insert_rows
+from tagsuggest.models.base import PrimaryQuerySet, ScopeField, canonical_owner, chunked, database, insert_rows
 from tagsuggest.models.changes import log_changes
 
 # The date of a post that came without one. It sorts first on every database, and never counts as recent.
@@ -102,6 +102,7 @@ class Post(models.Model):
 
     def identified(self) -> Self:
         """With the source and resource that follow from the other fields, and without a digest."""
+        self.owner_id = canonical_owner(self.owner_id)
         if self.object_id:
             self.source = object_source(self.scope, self.object_id)
         else:
@@ -164,10 +165,10 @@ def mark_changed(post_ids: list[int], *, keep_digests: bool = False) -> None:
 
 
 @receiver([pre_save, post_save], sender=Post)
-def _post_saved(instance: Post, **kwargs: Any) -> None:
+def _post_saved(instance: Post, using: str, **kwargs: Any) -> None:
     # Before the save too, so that a former owner or scope hears of it.
     instance.identified()
-    if instance.pk is not None:
+    if instance.pk is not None and using == database():  # `loaddata` can fill another
         mark_changed([instance.pk])
 
 
@@ -177,7 +178,7 @@ def _post_deleted(instance: Post, **kwargs: Any) -> None:
 
 
 @receiver([post_save, post_delete], sender=PostTag)
-def _link_changed(instance: PostTag, origin: Any = None, **kwargs: Any) -> None:
+def _link_changed(instance: PostTag, using: str, origin: Any = None, **kwargs: Any) -> None:
     # Any other origin is deleting the post itself.
-    if origin is None or issubclass(getattr(origin, "model", type(origin)), (PostTag, Tag)):
+    if using == database() and (origin is None or issubclass(getattr(origin, "model", type(origin)), (PostTag, Tag))):
         mark_changed([instance.post_id])

@@ -7,7 +7,7 @@ from django.dispatch import receiver
 
 from tagsuggest import limits
 from tagsuggest.engine.keys import owner_id
-from tagsuggest.models.base import ScopeField
+from tagsuggest.models.base import ScopeField, database
 from tagsuggest.models.changes import RULES, log_changes
 
 
@@ -32,5 +32,6 @@ class TagRule(models.Model):
 
 
 @receiver([post_save, post_delete], sender=TagRule)
-def _rule_changed(instance: TagRule, **kwargs: Any) -> None:
-    log_changes([(instance.scope, RULES, owner_id(instance.owner_id))])
+def _rule_changed(instance: TagRule, using: str, **kwargs: Any) -> None:
+    if using == database():
+        log_changes([(instance.scope, RULES, owner_id(instance.owner_id))])

@@ -1,6 +1,10 @@
 """Published models. They live in the database, so web hosts and workers need to share nothing else."""
 
+from typing import Any
+
 from django.db import models
+from django.db.models.signals import pre_save
+from django.dispatch import receiver
 
 from tagsuggest.models.base import ScopeField
 
@@ -49,3 +53,15 @@ class Snapshot(models.Model):
 
     def __str__(self) -> str:
         return f"Version {self.number} of {self.scope}"
+
+    @property
+    def trained_parts(self) -> dict[str, str]:
+        """Its parts other than the index."""
+        return {name: checksum for name, checksum in self.parts.items() if not name.startswith("index-")}
+
+
+@receiver(pre_save, sender=Snapshot)
+def _loaded_from_a_dump(instance: Snapshot, raw: bool, **kwargs: Any) -> None:
+    # Users can get new ids on the way, and the index would keep their posts under the old ones, deleted or not.
+    if raw:
+        instance.parts = instance.trained_parts

@@ -6,10 +6,12 @@ from typing import Any
 
 from django.conf import settings
 from django.utils import timezone
+from django.utils.functional import Promise
 
 from tagsuggest import limits
 from tagsuggest.engine.keys import tag_id, tag_key
 from tagsuggest.errors import InvalidInput
+from tagsuggest.models.base import canonical_owner
 
 # PostgreSQL stores neither NUL nor half of a surrogate pair.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -19,6 +21,8 @@ def clean_text(value: Any, field: str) -> str:
     if value is None:
         return ""
     if not isinstance(value, str):
+        if isinstance(value, Promise):
+            return clean_text(str(value), field)
         raise InvalidInput(f"{field} must be a string, not {type(value).__name__}.", field)
     return value if value.isprintable() else _UNSTORABLE.sub("\ufffd", value)
 
@@ -29,12 +33,12 @@ def clean_url(value: Any) -> str:
     return clean_text(value, "url")
 
 
-def clean_tag(value: Any) -> str:
+def clean_tag(value: Any, field: str = "tags") -> str:
     """A tag's spelling with its spaces tidied. Empty if nothing visible is left."""
-    spelling = " ".join(clean_text(value, "tags").split())
+    spelling = " ".join(clean_text(value, field).split())
     if len(spelling) > limits.TAG_LENGTH:
         raise InvalidInput(
-            f"The tag {spelling[:30]!r}… has {len(spelling):,} characters. The limit is {limits.TAG_LENGTH}.", "tags"
+            f"The tag {spelling[:30]!r}… has {len(spelling):,} characters. The limit is {limits.TAG_LENGTH}.", field
         )
     return spelling if spelling.isascii() or tag_key(spelling) else ""
 
@@ -85,4 +89,4 @@ def user_pk(user: Any) -> Any:
     """None for no user, or an anonymous one."""
     if user is not None and not hasattr(user, "pk"):
         raise InvalidInput(f"user must be a user object, not {type(user).__name__}.", "user")
-    return None if user is None else user.pk
+    return None if user is None else canonical_owner(user.pk)

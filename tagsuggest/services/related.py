@@ -78,7 +78,7 @@ def _describe(distances: dict[int, float | None], user: Any) -> list[Related]:
 
 def related_tags(user: Any, tag: str, *, limit: int = 10, scope: str = DEFAULT_SCOPE) -> list[str]:
     """The tags that most often share a resource with this one: in the user's own posts first, then in public ones."""
-    seed, limit = tag_id(clean_tag(tag)), clean_limit(limit)
+    seed, limit = tag_id(clean_tag(tag, "tag")), clean_limit(limit)
     with open_view(user, scope) as view:
         found = [other for other, _ in cooccurrence.local_relevance(view.own, np.array([seed])).best_first()]
         if view.public.tags.spelling(seed):

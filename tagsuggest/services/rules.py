@@ -46,7 +46,7 @@ def remove(user: Any, rule: TagRule) -> None:
 def follow_merges(user: Any) -> None:
     """Point each alias at the end of its chain: after merging a into b and b into c, a stands for c."""
     ends: dict[int, str] = {}
-    for rule in rules_of(user).filter(merge__isnull=False).select_related("merge"):
+    for rule in rules_of(user).filter(merge__isnull=False).select_related("merge").order_by("-merge__pk"):
         end = ends.get(tag_id(rule.merge.target), rule.merge.target)
         ends.setdefault(tag_id(rule.spelling), end)
         if rule.replacement != end:
@@ -57,10 +57,7 @@ def follow_merges(user: Any) -> None:
 def required_tag(value: Any, field: str = "tag") -> str:
     if not isinstance(value, str):
         raise InvalidInput(f"{field} is required, as a string.", field)
-    try:
-        spelling = clean_tag(value)
-    except InvalidInput as error:
-        raise InvalidInput(str(error), field) from None
+    spelling = clean_tag(value, field)
     if not spelling:
         raise InvalidInput("A tag cannot be empty.", field)
     return spelling

@@ -28,9 +28,7 @@ def serving(scope: str) -> Snapshot | None:
 
 
 def models_of(snapshot: Snapshot | None) -> dict[str, str]:
-    """A version's parts other than the index."""
-    parts = snapshot.parts if snapshot else {}
-    return {name: checksum for name, checksum in parts.items() if not name.startswith("index-")}
+    return snapshot.trained_parts if snapshot else {}
 
 
 def publish_index(scope: str = DEFAULT_SCOPE) -> Snapshot:

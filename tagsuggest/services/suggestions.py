@@ -60,7 +60,7 @@ def complete(
     editing: int | None = None,
 ) -> list[Suggestion]:
     """Tags in use that hold the typed text, the likeliest first."""
-    query, limit, typed = make_query(url, title, description, tags), clean_limit(limit), clean_tag(typed)
+    query, limit, typed = make_query(url, title, description, tags), clean_limit(limit), clean_tag(typed, "typed")
     with open_view(user, scope, leaving_out=editing) as view:
         return completion.complete(typed, query, view, limit)
 

@@ -6,6 +6,7 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils.translation import gettext_lazy
 
 import tagsuggest
 from tagsuggest import limits
@@ -34,6 +35,11 @@ def test_saving_again_neither_loses_notes_nor_shows_a_hidden_tag(ann, bob):
     assert Post.objects.get().notes == "For May"
     assert [found.tag for found in tagsuggest.suggest(bob, url=URL, min_score=0)] == ["books"]
     assert {found.tag for found in tagsuggest.suggest(ann, url=URL, min_score=0)} == {"Gift", "books"}
+
+
+def test_a_lazily_translated_text_is_text(ann):
+    tagsuggest.save_post(ann, URL, title=gettext_lazy("Tea"), tags=[gettext_lazy("tea")])
+    assert (Post.objects.get().title, stored_tags()) == ("Tea", ["tea"])
 
 
 def test_delete_touches_only_that_users_post_in_that_scope(ann, bob):

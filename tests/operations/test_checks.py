@@ -37,6 +37,8 @@ def test_a_sound_site_passes(settings):
     assert found() == set()
     settings.TAGSUGGEST, settings.CELERY_BEAT_SCHEDULE = {"RUNNER": "celery", "TOPICS": "auto"}, BEAT
     assert found() == set()
+    settings.TAGSUGGEST, settings.CELERY_BEAT_SCHEDULE = {}, None
+    assert found() == set()
     del settings.ROOT_URLCONF, settings.MIDDLEWARE
     assert found() == set()
 

@@ -249,10 +249,11 @@ def test_the_status_says_why_suggestions_are_missing_or_stale(ann, settings):
     assert "needs the tLDA model" in command("status")
 
 
-def test_the_command_refuses_a_mistyped_scope(ann):
+@pytest.mark.parametrize("name", ["retrain", "export"])
+def test_a_command_refuses_a_mistyped_scope(ann, name):
     fill([ann], 1, scope="team")
     with pytest.raises(CommandError, match="Choose from: team"):
-        command("retrain", "--scope=Team")
+        command(name, "--scope=Team")
     assert not Run.objects.exists()
 
 

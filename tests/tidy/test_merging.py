@@ -51,9 +51,9 @@ def test_undo_leaves_later_edits_alone(ann):
 
 
 def test_a_merge_shows_no_hidden_tag_and_confirms_no_guess(ann):
+    guessed = bookmark(ann, 3, ["gifts"], unconfirmed=["gifts"])
     secret = bookmark(ann, 1, ["gifts"], hidden=["gifts"], public=True)
     shown = bookmark(ann, 2, ["presents"], public=True)
-    guessed = bookmark(ann, 3, ["gifts"], hidden=[], unconfirmed=["gifts"])
     merge(ann, "gifts", "gift")
     done = merge(ann, "presents", "gift")
     assert [tags_of(post) for post in (secret, shown, guessed)] == [[".gift"], [".gift"], ["gift?"]]
@@ -76,7 +76,7 @@ def test_a_merge_into_a_guess_confirms_it_as_the_old_tag_stood_until_it_is_undon
     done = merge(ann, "tumour", "health")
     assert tags_of(post) == [merged]
     undo(ann, done)
-    assert tags_of(post) == [old, f"{merged}?"]
+    assert tags_of(post) == [old, "health?"]
 
 
 def test_undoing_gives_back_the_alias_that_the_merge_replaced(ann):
@@ -145,3 +145,13 @@ def test_duplicates_and_examples_come_from_the_users_own_bookmarks(ann, bob):
     assert list(finding.examples(ann, ["blog"]).values()) == [["Page 2", "Page 1"]]
     finding.keep_apart(ann, "Blog", "blogs")
     assert (finding.likely_duplicates(ann), len(finding.likely_duplicates(bob))) == ([], 1)
+
+
+def test_an_alias_that_an_undo_brings_back_follows_the_merges_made_since(ann):
+    bookmark(ann, 1, ["js"])
+    bookmark(ann, 2, ["ecmascript"])
+    merge(ann, "js", "javascript")
+    second = merge(ann, "ecmascript", "js")
+    merge(ann, "javascript", "web")
+    undo(ann, second)
+    assert aliases(ann) == {"js": "web", "javascript": "web"}

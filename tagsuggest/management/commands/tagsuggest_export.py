@@ -4,7 +4,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
 from tagsuggest.formats.writing import WRITERS
-from tagsuggest.management.users import find_user
+from tagsuggest.management.arguments import find_scope, find_user
 from tagsuggest.models.base import DEFAULT_SCOPE
 from tagsuggest.services.exporting import bookmarks, records
 
@@ -21,7 +21,7 @@ class Command(BaseCommand):
         if user is None and format != "jsonl":
             raise CommandError("Only JSON Lines can say whose each bookmark is. Use --user NAME.")
         owner = None if user is None else find_user(user)
-        posts = bookmarks(owner, scope)
+        posts = bookmarks(owner, find_scope(scope))
         quiet = not verbosity or self.stdout.isatty()
         if hasattr(self.stdout, "reconfigure"):
             # A file is UTF-8 whatever the locale, and keeps the line ends that its format asks for.

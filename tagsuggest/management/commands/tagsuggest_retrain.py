@@ -14,9 +14,8 @@ from django.db import Error, connections
 from tqdm import tqdm
 
 from tagsuggest.errors import InvalidInput
-from tagsuggest.hosts.registry import feeding
+from tagsuggest.management.arguments import find_scope
 from tagsuggest.models import Run
-from tagsuggest.models.base import DEFAULT_SCOPE
 from tagsuggest.models.runs import State
 from tagsuggest.training import schedule
 from tagsuggest.training.runs import runs
@@ -29,14 +28,6 @@ WATCH_SECONDS = 5
 
 def topic_count(text: str) -> int | str:
     return text if text == BY_PERPLEXITY else int(text)
-
-
-def existing(scope: str) -> str:
-    """A mistyped name would be trained, and listed from then on."""
-    known = schedule.known_scopes()
-    if scope not in (*known, DEFAULT_SCOPE) and not feeding(scope):
-        raise CommandError(f"The scope {scope!r} has no posts. Choose from: {', '.join(known)}.")
-    return scope
 
 
 class Command(BaseCommand):
@@ -69,7 +60,7 @@ class Command(BaseCommand):
             elif given["run"]:
                 self.work(runs().filter(pk=given["run"]))
             else:
-                scopes = schedule.known_scopes() if scope is None else [existing(scope)]
+                scopes = schedule.known_scopes() if scope is None else [find_scope(scope)]
                 if plot and len(scopes) > 1:
                     raise CommandError(f"--plot draws one scope. Add --scope with one of: {', '.join(scopes)}.")
                 self.work(want_retraining(name, **options) for name in scopes)

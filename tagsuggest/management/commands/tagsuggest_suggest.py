@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from tagsuggest.errors import TagsuggestError
-from tagsuggest.management.users import find_user
+from tagsuggest.management.arguments import find_user
 from tagsuggest.models.base import DEFAULT_SCOPE
 from tagsuggest.services.suggestions import suggest
 

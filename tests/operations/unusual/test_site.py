@@ -1,4 +1,6 @@
 import json
+import uuid
+from datetime import datetime
 
 import pytest
 from asgiref.sync import async_to_sync
@@ -38,6 +40,19 @@ def send(request, client, member):
         return response
 
     return send
+
+
+def test_rest_stores_a_time_in_the_sites_zone(send):
+    post = send("post", "/api/posts/", {"url": "id:1", "created": "2024-05-01T12:00:00Z"}, **JSON).json()
+    assert Post.objects.get(pk=post["id"]).created == datetime(2024, 5, 1, 9, 30)
+
+
+def test_a_uuid_is_one_owner_however_it_is_written(django_user_model):
+    made = django_user_model.objects.create(id=uuid.uuid4().hex, email="bob@example.org")
+    tagsuggest.save_post(made, "id:1", tags=["gift"], public=True)
+    Post.objects.create(owner=made, url="id:2")
+    fetched = django_user_model.objects.get()
+    assert [tagsuggest.delete_post(fetched, url) for url in ("id:1", "id:2")] == [True, True]
 
 
 def test_the_api_and_the_pages(send, member):
