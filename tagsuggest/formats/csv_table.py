@@ -92,9 +92,11 @@ def _quotes_are_text(text: str, header: Header) -> bool:
     if not all(_is_row(line, header) for line in _body(text, header) if line.strip()):
         return False
     try:
-        return any("\t" in cell for row in _rows(_body(text, header), "\t", strict=True) for cell in row)
+        with_tabs = [row for row in _rows(_body(text, header), "\t", strict=True) if "\t" in "".join(row)]
     except csv.Error:
         return True
+    # Two stray quotes swallow a line's end, or leave their row short of cells.
+    return any(len(row) < len(header.names) or "\n" in "".join(row) for row in with_tabs)
 
 
 def _holds_rows(row: list[str], header: Header) -> bool:
@@ -107,7 +109,7 @@ def _holds_rows(row: list[str], header: Header) -> bool:
 
 def _is_row(line: str, header: Header) -> bool:
     """Whether the line, with its quotes taken as text, fits under the header and has an address in its place."""
-    cells = line.rstrip("\n").split(header.delimiter)
+    cells = line.rstrip().split(header.delimiter)
     return len(cells) <= len(header.names) and any(
         fold(name) in NAMES["url"] and ADDRESS.match(cell.strip())
         for name, cell in zip(header.names, cells, strict=False)

@@ -97,7 +97,10 @@ def entry_from(values: Mapping[str, Any], where: str) -> RawEntry:
 
 
 def _tags(value: Any, separator: str) -> str | list[str]:
-    return value if isinstance(value, str) and (separator or not BRACKETED.fullmatch(value)) else _list(value)
+    if isinstance(value, str) and BRACKETED.fullmatch(value):
+        is_a_tag = separator and re.fullmatch(r"""\[[^'",]+\]""", value)  # such as Pinboard's `[video]`
+        return value if is_a_tag else _list(value)
+    return value if isinstance(value, str) else _list(value)
 
 
 def _list(value: Any) -> list[str]:

@@ -17,6 +17,13 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="merge",
+            name="was_secret",
+            field=models.BooleanField(
+                default=False, help_text="The old tag was a secret, so an undo shows it nowhere."
+            ),
+        ),
+        migrations.AddField(
+            model_name="merge",
             name="superseded_by",
             field=models.ForeignKey(
                 help_text="The later merge that took its alias away.",

@@ -17,6 +17,7 @@ class Merge(models.Model):
         "self", models.SET_NULL, null=True, related_name="+", help_text="The later merge that took its alias away."
     )
     hides = models.BooleanField(default=False, help_text="The target was a secret, so the merge added it hidden.")
+    was_secret = models.BooleanField(default=False, help_text="The old tag was a secret, so an undo shows it nowhere.")
     post_count = models.PositiveIntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
 

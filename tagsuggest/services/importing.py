@@ -18,7 +18,7 @@ from tagsuggest.formats.reading import read
 from tagsuggest.formats.records import Options, Record, Report, Tally, quote
 from tagsuggest.models import UNDATED
 from tagsuggest.models.base import DEFAULT_SCOPE, chunked, in_transaction, large_page_cache
-from tagsuggest.services.cleaning import clean_scope
+from tagsuggest.services.cleaning import clean_scope, user_pk
 from tagsuggest.services.drafts import Draft
 from tagsuggest.services.import_rules import combine, merge, merge_out_of_sight
 from tagsuggest.services.posts import stored_posts, write_drafts
@@ -126,7 +126,7 @@ def _owners(records: Sequence[Record], user: Any, summary: Summary) -> dict[str,
     """For each user name in the file, the primary key of the user who gets those bookmarks."""
     names = dict.fromkeys(record.user for record in records)
     if user is not None:
-        return dict.fromkeys(names, _user_named(user, summary) if isinstance(user, str) else user.pk)
+        return dict.fromkeys(names, _user_named(user, summary) if isinstance(user, str) else user_pk(user))
     if list(names) == [""]:
         raise InvalidInput("This file does not say whose bookmarks it holds. Name their owner.", "user")
     with transaction.atomic(using=router.db_for_write(get_user_model())):

@@ -83,11 +83,13 @@ def write_drafts(
     by_source = dict(sorted({draft.source: draft for draft in drafts}.items()))
     stored = _read_stored(source for source in by_source if source not in new)
     now = timezone.now()
-    secret_tags = (secrets or Secrets()).on(by_source.values())
-    whole = []
-    for source, draft in by_source.items():
-        guarded = _guarded(draft, stored.get(source), secret_tags[draft.owner, draft.scope])
-        whole.append(_filled_in(guarded, stored.get(source), now))
+    secret_tags = (secrets or Secrets()).in_each(
+        [(each.owner, each.scope, each.tag_ids) for each in by_source.values()]
+    )
+    whole = [
+        _filled_in(_guarded(draft, stored.get(source), its_secrets), stored.get(source), now)
+        for (source, draft), its_secrets in zip(by_source.items(), secret_tags, strict=True)
+    ]
     _insert_shared_rows(whole)
     _insert_posts([draft for draft in whole if draft.source in new], now)
     _insert_posts([draft for draft in whole if draft.source not in new], now, upsert_on="source")
@@ -147,7 +149,8 @@ def _read_stored(sources: Iterable[int]) -> dict[int, _Stored]:
 
 
 def _guarded(draft: Draft, stored: _Stored | None, secrets: set[int]) -> Draft:
-    if stored is None and not secrets:
+    # A host shows its objects' tags by its own rules.
+    if draft.object_id or (stored is None and not secrets):
         return draft
     hidden = to_hide(draft, stored.links if stored else (), bool(stored and stored.public), secrets)
     if hidden == ids_of(draft.hidden):

@@ -1,17 +1,16 @@
 """A tag that its owner hides is suggested to them like any other. Picking it must not give it away."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable
+from operator import itemgetter
 from typing import Any
 
-from django.db.models import Exists, OuterRef
-
 from tagsuggest.engine.keys import tag_id
-from tagsuggest.models import Post, PostTag
+from tagsuggest.models import PostTag
 from tagsuggest.models.base import chunked, database, select_rows
 from tagsuggest.services.drafts import Draft, ids_of
 
 Link = tuple[str, bool, bool]  # a spelling, whether it is hidden, and whether a person chose it
+Use = tuple[int, Any, str]  # a tag's id, an owner and a scope
 
 
 class Secrets:
@@ -21,39 +20,43 @@ class Secrets:
     """
 
     def __init__(self) -> None:
-        self._hidden_by_anyone: dict[int, bool] = {}
-        self._verdicts: defaultdict[tuple[Any, str], dict[int, bool]] = defaultdict(dict)
+        self._met: set[int] = set()
+        self._unjudged: set[Use] = set()  # hidden somewhere, and perhaps also shown
+        self._secret: set[Use] = set()
 
     def among(self, owner: Any, scope: str, tags: Collection[int]) -> set[int]:
-        self._screen(tags)
-        suspects = [tag for tag in tags if self._hidden_by_anyone[tag]]
-        verdicts = self._verdicts[owner, scope]
-        for chunk in chunked(tag for tag in suspects if tag not in verdicts):
-            verdicts |= dict.fromkeys(chunk, False) | dict.fromkeys(_secret_tags(owner, scope, chunk), True)
-        return {tag for tag in suspects if verdicts[tag]}
+        return self.in_each([(owner, scope, tags)])[0]
 
-    def on(self, drafts: Iterable[Draft]) -> dict[tuple[Any, str], set[int]]:
-        """For each owner and scope, the secret ones among their drafts' tags."""
-        tags: defaultdict[tuple[Any, str], set[int]] = defaultdict(set)
-        for draft in drafts:
-            tags[draft.owner, draft.scope].update(draft.tag_ids)
-        self._screen(set().union(*tags.values()))
-        return {(owner, scope): self.among(owner, scope, theirs) for (owner, scope), theirs in tags.items()}
-
-    def _screen(self, tags: Iterable[int]) -> None:
-        """Every save asks, and nearly always nobody hides any of them."""
-        if new := dict.fromkeys((tag for tag in tags if tag not in self._hidden_by_anyone), False):
-            hidden = select_rows(PostTag, "DISTINCT tag_id", "tag_id", new, hidden=True)
-            self._hidden_by_anyone |= new | {tag: True for (tag,) in hidden}
+    def in_each(self, posts: Collection[tuple[Any, str, Collection[int]]]) -> list[set[int]]:
+        """The secret ones among the tags of each (owner, scope, tags)."""
+        new = {tag for _, _, tags in posts for tag in tags} - self._met
+        self._met |= new
+        self._unjudged |= _hidden(new)
+        asked = self._unjudged.intersection((tag, owner, scope) for owner, scope, tags in posts for tag in tags)
+        self._unjudged -= asked
+        self._secret |= asked - _shown(asked)
+        return [{tag for tag in tags if (tag, owner, scope) in self._secret} for owner, scope, tags in posts]
 
 
-def _secret_tags(owner: Any, scope: str, among: list[int]) -> list[int]:
-    theirs = Post.objects.filter(pk=OuterRef("post"), owner=owner, scope=scope)
-    links = PostTag.objects.using(database()).order_by()
+def _hidden(tags: Iterable[int]) -> set[Use]:
+    # Every save asks, and nearly always nobody hides any of them.
+    suspects = [tag for (tag,) in select_rows(PostTag, "DISTINCT tag_id", "tag_id", tags, hidden=True)]
     # With a plain `hidden=True`, SQLite would read all of a tag's links.
-    hidden = links.filter(Exists(theirs), tag__in=among, hidden__in=[True]).values_list("tag", flat=True).distinct()
-    shown = links.filter(hidden=False, chosen=True, post__owner=owner, post__scope=scope, post__public=True)
-    return [tag for tag in hidden if not shown.filter(tag=tag).exists()]
+    return {use for chunk in chunked(suspects) for use in _uses(tag__in=chunk, hidden__in=[True])}
+
+
+def _shown(uses: Collection[Use]) -> set[Use]:
+    """At least those of the uses that others can see."""
+    shown = set()
+    for chunk in chunked(sorted(uses, key=itemgetter(0))):
+        tags, owners, _ = map(set, zip(*chunk, strict=True))
+        shown |= _uses(tag__in=tags, post__owner__in=owners, hidden=False, chosen=True, post__public=True)
+    return shown
+
+
+def _uses(**conditions: Any) -> set[Use]:
+    links = PostTag.objects.using(database()).filter(**conditions).order_by()
+    return set(links.values_list("tag", "post__owner", "post__scope").distinct())
 
 
 def to_hide(draft: Draft, stored: Collection[Link], was_public: bool, secrets: set[int]) -> set[int]:
@@ -65,4 +68,4 @@ def to_hide(draft: Draft, stored: Collection[Link], was_public: bool, secrets: s
     gets_shared = draft.public and not was_public
     were_there = {tag_id(spelling) for spelling, _, chosen in stored if chosen and not gets_shared}
     asked = were_hidden if draft.hidden is None else ids_of(draft.hidden)
-    return (asked | (secrets.intersection(draft.tag_ids) - were_hidden - were_there)).intersection(draft.tag_ids)
+    return (asked | (secrets - were_hidden - were_there)).intersection(draft.tag_ids)

@@ -126,6 +126,12 @@ def test_a_spreadsheets_tab_separated_file_keeps_its_quoting(title):
     assert only_record(f'url\ttitle\ttags\nhttps://e.test/\t"{cell}"\ta').title == title
 
 
+@pytest.mark.parametrize("titles", [['"Open quote', 'A 12"'], ['"Hello" world', "B"]])
+def test_quotes_are_text_though_each_line_ends_with_a_spare_tab(titles):
+    rows = [f"https://e.test/\t{title}\ttea\t" for title in titles]
+    assert [record.title for record in records_of("\n".join(["url\ttitle\ttags", *rows]))] == titles
+
+
 def test_a_quoted_tab_stays_in_its_cell_though_the_last_cell_is_empty():
     record = only_record('url\tnotes\tdescription\ttags\nhttps://e.test/\t"pin\t4711"\tAbout\t\n')
     assert (record.notes, record.description, record.tags) == ("pin\t4711", "About", ())

@@ -73,10 +73,9 @@ def test_a_dotted_word_after_a_mark_that_splits_nothing_hides_its_tag(mark):
     assert only_record(json.dumps([post])).hidden_tags == (f"books{mark}.gift",)
 
 
-def test_brackets_are_text_in_a_pinboard_tag():
-    assert only_record(json.dumps([{"href": "https://e.test/", "extended": "", "tags": "[video]"}])).tags == (
-        "[video]",
-    )
+@pytest.mark.parametrize(("cell", "tags"), [("[video]", ("[video]",)), ("['a', '.b']", ("a", ".b")), ("[]", ())])
+def test_under_pinboards_names_one_bracketed_word_is_a_tag_and_a_printed_list_is_a_list(cell, tags):
+    assert only_record(table(cell, header="href,extended,tags")).tags == tags
 
 
 @pytest.mark.parametrize("odd", ["\r", "\ud83d"])

@@ -249,7 +249,7 @@ def test_the_status_says_why_suggestions_are_missing_or_stale(ann, settings):
     assert "needs the tLDA model" in command("status")
 
 
-@pytest.mark.parametrize("name", ["retrain", "export"])
+@pytest.mark.parametrize("name", ["retrain", "export", "status", "suggest", "backlog"])
 def test_a_command_refuses_a_mistyped_scope(ann, name):
     fill([ann], 1, scope="team")
     with pytest.raises(CommandError, match="Choose from: team"):

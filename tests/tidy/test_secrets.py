@@ -7,11 +7,14 @@ from django.core.management import call_command
 from rest_framework.test import APIClient
 
 import tagsuggest
-from tagsuggest.models import Post
+from tagsuggest.engine.keys import tag_id
+from tagsuggest.models import Post, PostTag
 from tagsuggest.services import importing
 from tagsuggest.services.cleanup.merging import merge, undo
-from tagsuggest.services.posts import locked
+from tagsuggest.services.drafts import Draft
+from tagsuggest.services.posts import locked, save_drafts
 from tagsuggest.services.retagging import Edit, write
+from tagsuggest.services.secrecy import Secrets
 from tests.tidy.support import bookmark, tags_of
 
 
@@ -76,6 +79,31 @@ def test_undoing_a_merge_does_not_bring_back_a_tag_that_has_become_secret(ann, b
     bookmark(ann, 3, ["gift"], hidden=["gift"])
     undo(ann, done)
     assert (tags_of(post), seen_by(bob)) == ([".gift"], [])
+
+
+@pytest.mark.parametrize("target", ["shopping", "present"])
+def test_undoing_a_merge_does_not_show_a_secret_tag_on_a_post_shared_since(ann, bob, target):
+    post = bookmark(ann, 1, ["gift", "shopping"])
+    bookmark(ann, 2, ["gift", "present"], hidden=["gift", "present"])
+    done = merge(ann, "gift", target)
+    patch(ann, post, public=True)
+    undo(ann, done)
+    assert (tags_of(post)[0], seen_by(bob)) == (".gift", [])
+
+
+def test_a_hosts_object_keeps_its_tags_as_the_host_has_them(ann):
+    bookmark(ann, 1, ["gift"], hidden=["gift"])
+    assert tags_of(bookmark(ann, 2, ["gift"], hidden=[], object_id="blog.note:1")) == ["gift"]
+
+
+def test_the_secrets_of_many_owners_are_found_together(make_user, django_assert_max_num_queries):
+    owners = [make_user(f"user{number}").pk for number in range(30)]
+    save_drafts(Draft(owner, "id:1", tags=["gift"], hidden=["gift"]) for owner in owners[10:])
+    save_drafts(Draft(owner, "id:2", tags=["gift"], public=True) for owner in owners[20:])
+    PostTag.objects.filter(post__url="id:2").update(hidden=False)
+    with django_assert_max_num_queries(3):
+        found = Secrets().in_each([(owner, "default", [tag_id("gift")]) for owner in owners])
+    assert list(map(len, found)) == [0] * 10 + [1] * 10 + [0] * 10
 
 
 def test_an_export_is_restored_as_it_was_in_however_many_steps(ann, bob, monkeypatch):

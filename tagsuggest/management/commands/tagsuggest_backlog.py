@@ -7,12 +7,12 @@ from tqdm import tqdm
 
 from tagsuggest import hosts
 from tagsuggest.errors import TagsuggestError
+from tagsuggest.management.arguments import find_scope
 from tagsuggest.models import Batch, Change
 from tagsuggest.models.base import DEFAULT_SCOPE, database
 from tagsuggest.models.changes import LONG_LOG, index_follows
 from tagsuggest.services.backlog import batches
 from tagsuggest.services.backlog.proposing import THRESHOLD, propose
-from tagsuggest.services.cleaning import clean_scope
 from tagsuggest.services.snapshots import publish_index
 
 PREVIEWED = 20
@@ -37,7 +37,7 @@ class Command(BaseCommand):
     def handle(self, *, user: str | None, scope: str, threshold: float | None, verbosity: int, **asked: Any) -> None:
         self.verbosity = verbosity
         try:
-            owner = owner_named(user, clean_scope(scope))
+            owner = owner_named(user, find_scope(scope))
             if asked["list"]:
                 self.say("\n".join(map(describe, batches.batches_of(owner, scope))) or "There are no batches.")
             elif asked["undo"] is not None:

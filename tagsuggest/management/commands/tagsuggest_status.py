@@ -2,8 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from tagsuggest.errors import InvalidInput
-from tagsuggest.services.cleaning import clean_scope
+from tagsuggest.management.arguments import find_scope
 from tagsuggest.training import status
 from tagsuggest.training.schedule import known_scopes
 
@@ -16,10 +15,7 @@ class Command(BaseCommand):
         parser.add_argument("--check", action="store_true", help="exit with 1 if there is an error, for monitoring")
 
     def handle(self, *, scope: str | None, check: bool, **given: Any) -> None:
-        try:
-            scopes = known_scopes() if scope is None else [clean_scope(scope)]
-        except InvalidInput as error:
-            raise CommandError(error) from None
+        scopes = known_scopes() if scope is None else [find_scope(scope)]
         sections = {"Installation": list(status.installation())}
         sections |= {f"Scope {name}": status.findings(name) for name in scopes}
         styles = {"error": self.style.ERROR, "warning": self.style.WARNING}

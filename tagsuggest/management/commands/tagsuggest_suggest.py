@@ -6,11 +6,11 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from tagsuggest.errors import TagsuggestError
-from tagsuggest.management.arguments import find_user
+from tagsuggest.management.arguments import find_scope, find_user
 from tagsuggest.models.base import DEFAULT_SCOPE
 from tagsuggest.services.suggestions import suggest
 
-_PASSED_ON = ("url", "title", "description", "limit", "method", "diversify", "min_score", "scope")
+_PASSED_ON = ("url", "title", "description", "limit", "method", "diversify", "min_score")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
 
 
@@ -30,10 +30,10 @@ class Command(BaseCommand):
         parser.add_argument("--scope", default=DEFAULT_SCOPE)
         parser.add_argument("--json", action="store_true", help="print a JSON list")
 
-    def handle(self, *, user: str | None, tag: list[str], **options: Any) -> None:
+    def handle(self, *, user: str | None, tag: list[str], scope: str, **options: Any) -> None:
         asker = None if user is None else find_user(user)
         try:
-            found = suggest(asker, tags=tag, **{name: options[name] for name in _PASSED_ON})
+            found = suggest(asker, tags=tag, scope=find_scope(scope), **{name: options[name] for name in _PASSED_ON})
         except TagsuggestError as error:
             raise CommandError(error) from None
         if options["json"]:

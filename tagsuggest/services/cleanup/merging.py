@@ -33,7 +33,8 @@ def merge(user: Any, tag: str, target: str) -> Merge:
     with transaction.atomic(using=database()):
         done = merges_of(user).create(owner_id=user.pk, spelling=tag, target=target)
         secrets = Secrets()
-        done.hides = bool(secrets.among(user.pk, DEFAULT_SCOPE, [tag_id(target)]))
+        secret = secrets.among(user.pk, DEFAULT_SCOPE, _tags_of(done))
+        done.was_secret, done.hides = tag_id(tag) in secret, tag_id(target) in secret
         _give_alias(user, done)
         for ids in chunked(list(links_of(user).filter(tag=tag_id(tag)).values_list("post", flat=True))):
             posts = [post for post in locked(ids) if _link(post, tag)]
@@ -127,6 +128,7 @@ def _restored(post: Post, done: Merge, record: MergedLink) -> Draft:
         replacement = None if record.had_target else target
         chosen = record.chosen or bool(replacement and replacement.chosen)
         hidden = record.hidden or bool(replacement and replacement.hidden and not done.hides)
+        hidden |= done.was_secret and post.public and chosen
         links.insert(record.position, PostTag(spelling=record.spelling, hidden=hidden, chosen=chosen))
     if target and record.confirmed_target:
         target.chosen = False

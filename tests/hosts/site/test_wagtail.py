@@ -138,3 +138,12 @@ def test_a_page_that_fails_its_own_validation_is_refused_by_name(commit, home):
     LiveReport.objects.update(place="")
     with pytest.raises(InvalidInput, match=r"Election night.*cannot be saved.*place"):
         hosts.write_tags(post_of(page, "news.newspage"), add=["votes"])
+
+
+def test_a_tag_model_without_free_tagging_gets_no_new_tags(commit):
+    with commit():
+        brief = Brief.objects.create(summary="Rates")
+        publish(brief)
+    with pytest.raises(InvalidInput, match="Create it first"):
+        hosts.write_tags(post_of(brief), add=["Money"])
+    assert not Desk.objects.exists()
