@@ -1,6 +1,9 @@
+from datetime import timedelta
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 import tagsuggest
 from tagsuggest.errors import InvalidInput
@@ -53,7 +56,8 @@ def test_further_tags_are_discounted_before_they_meet_the_threshold(ann):
     for number in range(8):
         bookmark(ann, number, ["maps", "hiking"])
     post = bookmark(ann, 8, [])
-    best, further = tagsuggest.suggest(ann, url=post.url, title=post.title, limit=2)
+    later = timezone.now() + timedelta(seconds=proposing.PAUSE)
+    best, further = tagsuggest.suggest(ann, url=post.url, title=post.title, limit=2, now=later)
     discounted = further.score * FURTHER_TAGS
     undo(batch := apply(ann, discounted - 0.01))
     assert batch.tags_applied == 2
@@ -283,3 +287,11 @@ def test_queries_do_not_grow_with_each_bookmark(ann):
 def test_a_threshold_must_be_a_probability(ann, threshold):
     with pytest.raises(InvalidInput, match="probability"):
         batches.plan(ann.pk, threshold=threshold)
+
+
+def test_todays_tags_do_not_spread_over_the_backlog(ann):
+    for number in range(8):
+        tagsuggest.save_post(ann, f"https://hotel{number}.test/", title="Hotels in Lisbon", tags=["holiday"])
+    (waiting,) = save_drafts([Draft(ann.pk, "https://other.test/", "Repairing a bicycle chain")]).values()
+    ((_, proposed),) = proposing.propose([waiting], 0.5)
+    assert proposed == []

@@ -26,6 +26,8 @@ LOWEST_THRESHOLD = 0.05
 # Words of the text that look sure to become new tags are often wrong, and would add to the vocabulary unreviewed.
 NEW_TAGS_BELOW = 0.5
 TAGS_PER_POST = 20
+# A waiting post is no part of what its owner is busy with today, so it is asked about as after a long pause.
+PAUSE = 365 * 86_400
 # Posts to a transaction, and so the most that a stop can lose.
 STEP = 200
 # Opening a view costs a query, and other threads wait while it is open.
@@ -75,6 +77,7 @@ def _suggestions(post: Post, view: "View", earlier: list[str], threshold: float,
     from tagsuggest.services.suggestions import make_query
 
     query = make_query(post.url, post.title, post.description, ())
+    query = query._replace(now=query.now + PAUSE)
     # Whatever the site's method, a threshold needs the default one's probabilities.
     found = recommend(query, view, limit=limit + len(earlier), min_score=threshold)
     found[1:] = [replace(one, score=one.score * FURTHER_TAGS) for one in found[1:]]
