@@ -120,3 +120,22 @@ def test_a_hidden_tag_is_shown_again_from_the_form(page, visitor, assert_accessi
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("Bookmark saved.")).to_be_visible()
     assert Draft.of(Post.objects.get()).hidden == [".gift"]
+
+
+def test_a_double_click_sends_the_form_once(page):
+    page.goto(reverse("tagsuggest:add"))
+    page.get_by_label("URL").fill("https://tea.test/")
+    # A 204 leaves the page standing, as it stands while a slow answer is on its way.
+    page.route("**/add/", lambda route: route.fulfill(status=204))
+    page.evaluate("window.sent = []; addEventListener('submit', (event) => sent.push(!event.defaultPrevented))")
+    page.get_by_role("button", name="Save").dblclick(delay=50)
+    assert page.evaluate("sent") == [True, False]
+
+
+def test_the_form_warns_when_the_session_has_ended(page, history):
+    page.goto(reverse("tagsuggest:add"))
+    page.get_by_label("Title").fill("Night trains to Rome")
+    expect(page.get_by_role("button", name="Add Night Trains", exact=True)).to_be_visible()
+    page.context.clear_cookies(name="sessionid")
+    page.get_by_label("Title").fill("Night trains to Naples")
+    expect(page.get_by_text("You seem to be signed out.")).to_be_visible()

@@ -276,3 +276,11 @@ def test_without_javascript_it_is_a_text_field(page, new_context, origin):
     page.goto("/quoted/")
     page.get_by_label("Tags").fill("tea, green tea,,")
     assert save(page) == ["tea", "green tea"]
+
+
+@pytest.mark.parametrize(("typed", "kept"), [("ai", ["ai"]), ("Nig", []), ("tra", []), ("night t", [])])
+def test_a_picked_chip_replaces_typed_text_only_if_a_word_of_it_begins_so(page, typed, kept):
+    page.goto("/quoted/?title=night trains")
+    entry(page).fill(typed)
+    chip(page, "night trains").dispatch_event("click")  # the menu of completions may lie over it
+    assert save(page) == [*kept, "night trains"]

@@ -4,6 +4,7 @@ const DEBOUNCE_MS = 70;
 const WATCH_MS = 150; // Scripts and rich-text editors change fields without any event.
 const OPENING = 8192; // The server analyses only a text's opening, and limits a request's size.
 const NOT_TRAINED = 409;
+const REFUSED = [401, 403];
 const ADMIN_EDIT_URL = /\/(?:([^/]+)\/change|pages\/(\d+)\/edit|edit\/([^/]+))\/$/; // Django's, Wagtail's two.
 
 const fold = (tag) => tag.normalize("NFKC").toLowerCase();
@@ -178,7 +179,9 @@ class Editor {
 
   add(tag) {
     this.chosen();
-    this.commit([...this.split(this.entry.value).filter((typed) => !fold(tag).includes(fold(typed))), tag]);
+    const beginnings = [fold(tag), ...fold(tag).split(/[^\p{L}\p{M}\p{N}]/u)];
+    const isHalfTyped = (typed) => beginnings.some((words) => words.startsWith(fold(typed)));
+    this.commit([...this.split(this.entry.value).filter((typed) => !isHalfTyped(typed)), tag]);
   }
 
   remove(tag, event) {
@@ -359,6 +362,8 @@ class TagSuggest extends HTMLElement {
       this.dataset.method = "default";
       return this.ask(endpoint, { ...question, method: "default" });
     }
+    if (this.wasAnswered && REFUSED.includes(response.status)) this.notify(this.say("signedOut"));
+    this.wasAnswered ||= response.ok;
     const { suggestions = [] } = await response.json().catch(() => ({}));
     return suggestions.map((one) => ({ ...one, tag: this.editor.spell(one.tag) })).filter(({ tag }) => tag);
   }
