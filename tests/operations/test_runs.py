@@ -284,3 +284,8 @@ def test_the_command_refuses_bad_options_before_it_writes(arguments):
     with pytest.raises(CommandError):
         command("retrain", *arguments.split())
     assert not Run.objects.exists()
+
+
+def test_a_scheduled_run_names_a_scope_that_has_no_posts(db, capsys):
+    command("retrain", "--due", "--scope=typo")
+    assert "'typo' has no posts" in capsys.readouterr().err

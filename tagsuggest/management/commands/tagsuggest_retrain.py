@@ -52,6 +52,11 @@ class Command(BaseCommand):
             raise CommandError("--due and --watch train as the TAGSUGGEST setting says. Leave out the other options.")
         if plot and given["topics"] != BY_PERPLEXITY:
             raise CommandError("--plot draws the choice of a topic count. Add --topics auto.")
+        if scope is not None and (given["due"] or given["watch"]):
+            try:
+                find_scope(scope)
+            except CommandError as error:
+                self.stderr.write(str(error))  # and goes on, since its first post may be yet to come
         with ending_cleanly_on_sigterm():
             if given["watch"]:
                 self.watch(scope)

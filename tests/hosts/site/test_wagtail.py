@@ -143,7 +143,7 @@ def test_a_page_that_fails_its_own_validation_is_refused_by_name(commit, home):
 def test_a_tag_model_without_free_tagging_gets_no_new_tags(commit):
     with commit():
         brief = Brief.objects.create(summary="Rates")
-        publish(brief)
+        brief.save_revision().publish()
     with pytest.raises(InvalidInput, match="Create it first"):
         hosts.write_tags(post_of(brief), add=["Money"])
     assert not Desk.objects.exists()
