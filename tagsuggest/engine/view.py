@@ -26,6 +26,10 @@ class Query(NamedTuple):
     tags: Sequence[str]
     now: float
 
+    def after_a_pause(self) -> "Query":
+        """For an old post, which is no part of what its owner is busy with today."""
+        return self._replace(now=self.now + 365 * 86_400)
+
 
 class Translations(Protocol):
     def gettext(self, message: str, /) -> str: ...

@@ -2,8 +2,10 @@
 
 import time
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
+
+from django.utils import timezone
 
 from tagsuggest import limits
 from tagsuggest.conf import config
@@ -12,6 +14,7 @@ from tagsuggest.engine.recommend import recommend
 from tagsuggest.engine.suggestion import Suggestion
 from tagsuggest.engine.view import Query
 from tagsuggest.errors import InvalidInput
+from tagsuggest.models import Post
 from tagsuggest.models.base import DEFAULT_SCOPE
 from tagsuggest.services.cleaning import clean_limit, clean_tag, clean_tags, clean_text, clean_time, clean_url
 from tagsuggest.services.live import open_view
@@ -42,6 +45,8 @@ def suggest(
     elif not isinstance(min_score, int | float) or not 0 <= min_score <= 1:
         raise InvalidInput(f"min_score must be a number from 0 to 1, not {min_score!r}.", "min_score")
     diversifier = diversify or config().DIVERSIFY
+    if editing is not None and now is None and _is_old(editing):
+        query = query.after_a_pause()
     with open_view(user, scope, leaving_out=editing) as view:
         view.guesses = guesses
         return recommend(query, view, method=method, diversifier=diversifier, limit=limit, min_score=min_score)
@@ -63,6 +68,10 @@ def complete(
     query, limit, typed = make_query(url, title, description, tags), clean_limit(limit), clean_tag(typed, "typed")
     with open_view(user, scope, leaving_out=editing) as view:
         return completion.complete(typed, query, view, limit)
+
+
+def _is_old(source: int) -> bool:
+    return Post.objects.filter(source=source, created__lt=timezone.now() - timedelta(days=1)).exists()
 
 
 def make_query(url: str, title: str, description: str, tags: Iterable[str], now: datetime | None = None) -> Query:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from tagsuggest.engine.default.ranker import Ranker, shipped_ranker
-from tagsuggest.engine.default.tuning import FEWEST_POSTS, tune
+from tagsuggest.engine.default.tuning import FEWEST_POSTS, count_dated, tune
 from tagsuggest.engine.keys import hash_key
 from tagsuggest.engine.semantic.encoder import Encoder
 from tagsuggest.errors import NotTrained
@@ -30,8 +30,8 @@ def tune_semantic(job: Job) -> Result:
 
 def _tune(job: Job, encoder: Encoder | None) -> Result:
     entries = [entry for entry in job.entries() if entry.tags]
-    if len(entries) < FEWEST_POSTS:
-        return Result(note=f"The shipped ranker serves. Tuning needs {FEWEST_POSTS} public posts with tags.")
+    if count_dated(entries) < FEWEST_POSTS:
+        return Result(note=f"The shipped ranker serves. Tuning needs {FEWEST_POSTS} public posts with tags and dates.")
     shipped = shipped_ranker(job.name)
     current = _serving_ranker(job)
     current = current if current and current.origin == shipped.origin else None

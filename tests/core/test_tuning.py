@@ -18,7 +18,7 @@ from tagsuggest.engine.default.ranker import shipped_ranker
 from tagsuggest.engine.document import Entry
 from tagsuggest.engine.keys import tag_id
 from tagsuggest.engine.page import read_page
-from tagsuggest.models import Post, Vector
+from tagsuggest.models import UNDATED, Post, Vector
 from tagsuggest.services.drafts import Draft
 from tagsuggest.services.live import forget_all
 from tagsuggest.services.posts import save_drafts
@@ -53,6 +53,25 @@ def test_a_tuned_ranker_serves_when_it_wins_and_goes_with_its_posts(ann, setting
     Post.objects.update(public=False)
     tagsuggest.retrain()
     assert "ranker" not in serving("default").parts
+
+
+def test_a_private_history_is_served_as_before_the_tuning(ann, bob, settings):
+    settings.TAGSUGGEST = QUICK
+    contrary_site(ann)
+    fill(bob)
+    before = tagsuggest.suggest(bob, title="Baking bread", now=START)
+    tagsuggest.retrain()
+    assert "ranker" in serving("default").parts
+    assert tagsuggest.suggest(bob, title="Baking bread", now=START) == before != []
+
+
+def test_undated_posts_are_no_examples_for_tuning(ann, settings):
+    settings.TAGSUGGEST = QUICK
+    contrary_site(ann)
+    Post.objects.filter(created__lt=START + timedelta(340)).update(created=UNDATED)
+    assert tagsuggest.retrain().stages.get(name="ranker").info["posts tested"] == 360 // 6
+    Post.objects.update(created=UNDATED)
+    assert "with tags and dates" in tagsuggest.retrain().stages.get(name="ranker").note
 
 
 def test_new_shipped_weights_are_tuned_though_no_post_has_changed(ann, settings, monkeypatch):

@@ -52,11 +52,12 @@ def test_only_a_low_threshold_makes_new_tags_of_a_titles_words(bob, monkeypatch)
     assert list(proposing.propose([post.pk], 0.05)) == [(post, [])]
 
 
-def test_further_tags_are_discounted_before_they_meet_the_threshold(ann):
+def test_further_tags_are_discounted_before_they_meet_the_threshold(ann, monkeypatch):
+    monkeypatch.setattr(proposing, "NEW_TAGS_BELOW", 1)  # so that the candidates are those of `suggest`
     for number in range(8):
         bookmark(ann, number, ["maps", "hiking"])
     post = bookmark(ann, 8, [])
-    later = timezone.now() + timedelta(seconds=proposing.PAUSE)
+    later = timezone.now() + timedelta(days=365)
     best, further = tagsuggest.suggest(ann, url=post.url, title=post.title, limit=2, now=later)
     discounted = further.score * FURTHER_TAGS
     undo(batch := apply(ann, discounted - 0.01))
@@ -295,3 +296,19 @@ def test_todays_tags_do_not_spread_over_the_backlog(ann):
     (waiting,) = save_drafts([Draft(ann.pk, "https://other.test/", "Repairing a bicycle chain")]).values()
     ((_, proposed),) = proposing.propose([waiting], 0.5)
     assert proposed == []
+
+
+@pytest.mark.parametrize(
+    ("address", "title", "tags"),
+    [
+        ("https://other.test/", "Repairing a bicycle chain", []),
+        ("https://other.test/", "What to read next", ["read?"]),
+        ("https://books.test/new", "Repairing a bicycle chain", ["read?"]),
+    ],
+)
+def test_a_tag_on_every_tagged_post_goes_only_where_the_page_speaks_for_it(bob, address, title, tags):
+    for number, known in enumerate([*HABITS.values()] * 4):
+        tagsuggest.save_post(bob, f"https://books.test/{number}", title=known, tags=["read"])
+    (waiting,) = save_drafts([Draft(bob.pk, address, title)]).values()
+    apply(bob)
+    assert tags_of(Post(pk=waiting)) == tags

@@ -151,9 +151,9 @@ class Candidates:
 
 def indexes_of(view: View) -> tuple[Index | None, Index | None]:
     """The asker's history and other people's, where there is one. Posts that nobody owns are a team's own history."""
-    if not view.own.size and view.public.size and _wrote_all(NOBODY, view.public):
+    if not view.own.size and 2 * view.public.count(owner_term(NOBODY)) > view.public.size:
         return view.public, None
-    only_own = view.own.size >= view.public.size and _wrote_all(view.owner, view.public)
+    only_own = view.own.size >= view.public.size == view.public.count(owner_term(view.owner))
     return view.own if view.own.size else None, None if only_own else view.public
 
 
@@ -161,7 +161,3 @@ def candidates_for(query: Query, view: View) -> Candidates:
     """With the encoder's, where the site has one and there is a text for it to read."""
     semantics = view.semantics(view) if query.title or query.description else None
     return semantics.candidates(query, view) if semantics else Candidates(query, view)
-
-
-def _wrote_all(owner: int, index: Index) -> bool:
-    return index.count(owner_term(owner)) == index.size

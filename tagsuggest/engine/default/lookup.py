@@ -17,6 +17,7 @@ SIMILAR = 30
 # The posts read for all of a query's terms together, so that the cost stays flat as a site grows.
 POSTS_READ = 3600
 FEWEST_PER_TERM, MOST_PER_TERM = 50, 400
+CLOCK_SLACK = 600  # seconds
 
 _POSTS_AGO = np.arange(RECENT)[::-1]
 POST_DECAYS = np.array([(1 - 0.5 ** (1 / half)) * 0.5 ** (_POSTS_AGO / half) for half in (0.5, 3, 15, 100)])
@@ -38,6 +39,8 @@ class Lookup:
         cap = min(MOST_PER_TERM, max(FEWEST_PER_TERM, posts_read // terms))
         slots, lengths, totals = index.postings.newest([*clues.terms, EVERY_POST], [cap] * terms + [RECENT])
         recent = lengths.pop()
+        if scheduled := _scheduled(index, slots[-recent:], clues.now):
+            slots, recent = slots[:-scheduled], recent - scheduled
         self.lengths, self.totals = lengths, totals[:-1]
         counted = np.array((lengths, self.totals))
         self.read, self.idf = counted[0], np.log((index.size + 1) / (counted[1] + 0.5))
@@ -90,3 +93,11 @@ class Lookup:
         """What most often joins the words of recent tags that came from several words of the text."""
         joined = self.origins[JOINED:]
         return JOINERS[joined.index(max(joined))] if any(joined) else None
+
+
+def _scheduled(index: Index, newest: Array, now: float) -> int:
+    """How many of the newest posts are dated in the future, and would hide the real last ones. One always stays."""
+    created = index.created.data
+    if created.item(newest.item(-1)) <= now + CLOCK_SLACK:
+        return 0
+    return int(np.count_nonzero(created.take(newest[1:]) > now + CLOCK_SLACK))

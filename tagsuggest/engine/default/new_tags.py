@@ -10,9 +10,13 @@ NEW_WORDS, NEW_PHRASES = 8, 3
 _LONGEST = 30
 
 # Words that make poor new tags. Unlike stop words they still count as evidence, and still find a tag that exists.
-_FILLER = STOP_WORDS | frozenset(
+FILLER = STOP_WORDS | frozenset(
     "about after all also any can could did do does get he her here his how it just me more most my no not now off "  # noqa: SIM905
-    "one only out over she should some up us use using very via vs what when where who why without".split()
+    "one only out over she should some up us use using very via vs what when where who why without "
+    # The commonest of German, Dutch, French, Spanish, Italian, Portuguese and Russian.
+    "auf aus bei das dem den der die ein eine für ist nicht sich und von wie zu zum zur een het met niet van voor "
+    "au aux avec ce dans de des du en est et la le les pour que qui sur un une como con del el las los para por una "
+    "che come da dei della di il non per não em uma в для и из как на не о от по с что это".split()
 )
 
 
@@ -37,7 +41,7 @@ def new_tags(clues: Clues, taken: set[int], joiner: str | None) -> list[str]:
 
 
 def _could_be_tag(word: str) -> bool:
-    return word not in _FILLER and len(word) < _LONGEST and not word.isdigit() and (len(word) > 1 or not word.isascii())
+    return word not in FILLER and len(word) < _LONGEST and not word.isdigit() and (len(word) > 1 or not word.isascii())
 
 
 def _can_be_joined(word: str) -> bool:

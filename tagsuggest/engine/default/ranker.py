@@ -8,6 +8,7 @@ import numpy as np
 
 from tagsuggest.engine.arrays import Array, Arrays
 from tagsuggest.engine.default.features import Candidates
+from tagsuggest.engine.index import owner_term
 from tagsuggest.engine.packing import unpack
 from tagsuggest.errors import NotTrained
 
@@ -53,8 +54,10 @@ def shipped_path(name: str) -> Path:
 
 def probabilities(candidates: Candidates) -> Array:
     """By the site's own ranker if it has one, tuned from the weights that this version ships."""
-    ranker = shipped_ranker(candidates.ranker_name)
+    ranker, view = shipped_ranker(candidates.ranker_name), candidates.view
     with suppress(NotTrained):
-        tuned = Ranker(candidates.view.model(candidates.ranker_name))
-        ranker = tuned if tuned.origin == ranker.origin else ranker
+        tuned = Ranker(view.model(candidates.ranker_name))
+        # It has seen only public histories, and serves a mostly private one worse than the shipped net does.
+        if tuned.origin == ranker.origin and 2 * view.public.count(owner_term(view.owner)) >= view.own.size:
+            ranker = tuned
     return ranker.probabilities(candidates.features(ranker.arrays))

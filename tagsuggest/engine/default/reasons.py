@@ -2,6 +2,7 @@
 
 from tagsuggest.engine.default.clues import PLACES
 from tagsuggest.engine.default.features import Candidates
+from tagsuggest.engine.default.new_tags import FILLER
 from tagsuggest.engine.text import is_unspaced
 from tagsuggest.engine.view import Translations
 from tagsuggest.engine.vocabulary import NAME
@@ -15,7 +16,7 @@ class Reasons:
         self._candidates = candidates
         if candidates.lookups:
             clues = candidates.clues
-            weights = [_URL, 0, 0, _SITE] + [_WORD] * len(clues.words) + [_CHOSEN] * len(clues.chosen)
+            weights = [_URL, 0, 0, _SITE] + list(map(_weight_of, clues.words)) + [_CHOSEN] * len(clues.chosen)
             self._strengths = candidates.evidence.shares.mT * weights
             self._best_terms = self._strengths.argmax(2)
 
@@ -43,6 +44,11 @@ class Reasons:
                     best = (strength, row, at)
                 discount = 0.6
         return best
+
+
+def _weight_of(word: str) -> float:
+    """A function word explains nothing, and a pair of hiragana is mostly a piece of one."""
+    return 0 if word in FILLER or "ぁ" <= word[0] <= "ゟ" else _WORD
 
 
 def _spelled_out(candidates: Candidates, phrase: tuple[str, ...], wording: Translations) -> str:

@@ -50,8 +50,9 @@ def tune(
         return lambda done, total: progress(number * total + done, 4 * total)
 
     entries = entries[-MOST_POSTS:]
-    first_tested = len(entries) - min(MOST_TESTED, len(entries) // 6)
-    asked = range(max(0, first_tested - MOST_EXAMPLES), len(entries))
+    dated = count_dated(entries)
+    first_tested = len(entries) - min(MOST_TESTED, dated // 6)
+    asked = range(max(len(entries) - dated, first_tested - MOST_EXAMPLES), len(entries))
     # The net must learn how far to trust the classifiers on posts that they have not seen.
     classifiers = train_classifiers(entries[: asked.start], step(0))
     rng = random.Random(seed)
@@ -69,6 +70,11 @@ def tune(
     if winner and classifiers:
         winner = Ranker(winner.arrays | train_classifiers(entries, step(3)))
     return Trial(winner, tuned_score, serving_score, len(tested))
+
+
+def count_dated(entries: Sequence[Entry]) -> int:
+    """Only these become examples. The others come first, in an order that would teach false habits."""
+    return sum(entry.created > 0 for entry in entries)
 
 
 def train_classifiers(entries: Sequence[Entry], progress: Progress) -> Arrays:

@@ -26,8 +26,8 @@ LOWEST_THRESHOLD = 0.05
 # Words of the text that look sure to become new tags are often wrong, and would add to the vocabulary unreviewed.
 NEW_TAGS_BELOW = 0.5
 TAGS_PER_POST = 20
-# A waiting post is no part of what its owner is busy with today, so it is asked about as after a long pause.
-PAUSE = 365 * 86_400
+# The most for a tag that is likely only because nearly all tagged posts have it. Waiting posts may be another kind.
+BLANKET_SCORE = 0.2
 # Posts to a transaction, and so the most that a stop can lose.
 STEP = 200
 # Opening a view costs a query, and other threads wait while it is open.
@@ -72,14 +72,17 @@ def propose(
 
 
 def _suggestions(post: Post, view: "View", earlier: list[str], threshold: float, limit: int) -> list[Suggestion]:
+    from tagsuggest.engine.default.blanket import blanket_tags
     from tagsuggest.engine.recommend import recommend
     from tagsuggest.engine.text import twin_key
     from tagsuggest.services.suggestions import make_query
 
-    query = make_query(post.url, post.title, post.description, ())
-    query = query._replace(now=query.now + PAUSE)
+    query = make_query(post.url, post.title, post.description, ()).after_a_pause()
     # Whatever the site's method, a threshold needs the default one's probabilities.
     found = recommend(query, view, limit=limit + len(earlier), min_score=threshold)
+    if doubtful := blanket_tags((one.tag for one in found), query, view):
+        found = [replace(one, score=min(one.score, BLANKET_SCORE)) if one.tag in doubtful else one for one in found]
+        found.sort(key=attrgetter("score"), reverse=True)
     found[1:] = [replace(one, score=one.score * FURTHER_TAGS) for one in found[1:]]
     if post.object_id and post.public:
         # A host shows every tag in its field, so none may come from the owner's private posts.
