@@ -15,6 +15,7 @@ from tagsuggest.engine.index import Index
 from tagsuggest.engine.keys import tag_id, tag_key
 from tagsuggest.engine.recommend import allowed
 from tagsuggest.engine.suggestion import Suggestion
+from tagsuggest.engine.text import twin_key
 from tagsuggest.engine.view import Query, View
 from tagsuggest.engine.vocabulary import ID, NAME, USES
 
@@ -40,8 +41,14 @@ def _matches(key: str, query: Query, view: View, count: int) -> Iterator[Suggest
             for tag, weight in _weighed(index, key, clues, count):
                 weights[tag] += trust * weight
     total = sum(weights.values())
+    own_twins = None
     for tag, weight in sorted(weights.items(), key=lambda pair: -pair[1]):
         own_spelling = view.own.tags.spelling(tag)
+        if not own_spelling and view.own.size and tag != tag_id(key):
+            if own_twins is None:
+                own_twins = {twin_key(own): own for own in map(view.own.tags.spelling, weights) if own}
+            if own_spelling := own_twins.get(twin_key(view.public.tags.spelling(tag) or "")):
+                tag = tag_id(own_spelling)
         uses = (view.own if own_spelling else view.public).tags.uses_of(tag)
         reason = how_often(uses, bool(own_spelling), view.translations)
         yield Suggestion(own_spelling or view.public.tags.spelling(tag) or "", round(weight / total, 5), reason)

@@ -123,6 +123,10 @@ class Index:
         terms: list[int] = self._terms[self._post_terms[begin:end]].tolist()
         return terms
 
+    def owner_term_of(self, slot: int) -> int:
+        """For a post with tags. No other term is negative."""
+        return min(self.terms_of(slot))
+
     def _file(self, slot: int) -> None:
         order = self._order(slot)
         if order > self._latest:

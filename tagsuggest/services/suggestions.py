@@ -2,10 +2,8 @@
 
 import time
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
-
-from django.utils import timezone
 
 from tagsuggest import limits
 from tagsuggest.conf import config
@@ -16,7 +14,16 @@ from tagsuggest.engine.view import Query
 from tagsuggest.errors import InvalidInput
 from tagsuggest.models import Post
 from tagsuggest.models.base import DEFAULT_SCOPE
-from tagsuggest.services.cleaning import clean_limit, clean_tag, clean_tags, clean_text, clean_time, clean_url
+from tagsuggest.models.posts import PostQuerySet
+from tagsuggest.services.cleaning import (
+    clean_limit,
+    clean_scope,
+    clean_tag,
+    clean_tags,
+    clean_text,
+    clean_time,
+    clean_url,
+)
 from tagsuggest.services.live import open_view
 
 
@@ -45,8 +52,8 @@ def suggest(
     elif not isinstance(min_score, int | float) or not 0 <= min_score <= 1:
         raise InvalidInput(f"min_score must be a number from 0 to 1, not {min_score!r}.", "min_score")
     diversifier = diversify or config().DIVERSIFY
-    if editing is not None and now is None and _is_old(editing):
-        query = query.after_a_pause()
+    if editing is not None and now is None:
+        query = _at_its_own_date(query, Post.objects.filter(source=editing, scope=clean_scope(scope)), user)
     with open_view(user, scope, leaving_out=editing) as view:
         view.guesses = guesses
         return recommend(query, view, method=method, diversifier=diversifier, limit=limit, min_score=min_score)
@@ -70,8 +77,11 @@ def complete(
         return completion.complete(typed, query, view, limit)
 
 
-def _is_old(source: int) -> bool:
-    return Post.objects.filter(source=source, created__lt=timezone.now() - timedelta(days=1)).exists()
+def _at_its_own_date(query: Query, edited: PostQuerySet, user: Any) -> Query:
+    """An old post belongs with what was saved around it, not with today's."""
+    for post in edited.visible_to(user).only("created"):
+        return query._replace(now=post.created.timestamp()) if post.is_dated else query.after_a_pause()
+    return query
 
 
 def make_query(url: str, title: str, description: str, tags: Iterable[str], now: datetime | None = None) -> Query:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from tagsuggest.engine.default.blanket import is_strangers_blanket
 from tagsuggest.engine.default.features import candidates_for
 from tagsuggest.engine.default.ranker import probabilities
 from tagsuggest.engine.default.reasons import Reasons
@@ -22,6 +23,8 @@ def rank(query: Query, view: View) -> Iterator[Suggestion]:
         score, tag = round(scores.item(column), 5), candidates.ids.item(column)
         if score < view.floor:
             return
+        if candidates.public and is_strangers_blanket(tag, candidates.clues, view):
+            continue
         if view.guesses or score >= SURE_ENOUGH_TO_GUESS or candidates.is_tied_to_the_page(column):
             reasons = reasons or Reasons(candidates)
             new = candidates.new_tags.get(tag)

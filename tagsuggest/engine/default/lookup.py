@@ -96,8 +96,9 @@ class Lookup:
 
 
 def _scheduled(index: Index, newest: Array, now: float) -> int:
-    """How many of the newest posts are dated in the future, and would hide the real last ones. One always stays."""
+    """How many of the newest posts are dated after `now`, and would hide the last ones. 0 if too few would remain."""
     created = index.created.data
     if created.item(newest.item(-1)) <= now + CLOCK_SLACK:
         return 0
-    return int(np.count_nonzero(created.take(newest[1:]) > now + CLOCK_SLACK))
+    later = int(np.count_nonzero(created.take(newest) > now + CLOCK_SLACK))
+    return later if 2 * later <= len(newest) else 0

@@ -18,6 +18,7 @@ FILLER = STOP_WORDS | frozenset(
     "au aux avec ce dans de des du en est et la le les pour que qui sur un une como con del el las los para por una "
     "che come da dei della di il non per não em uma в для и из как на не о от по с что это".split()
 )
+_OPENS_A_NAME = frozenset({"de", "el", "la", "las", "le", "los", "van", "von"})
 
 
 def new_tags(clues: Clues, taken: set[int], joiner: str | None) -> list[str]:
@@ -35,7 +36,7 @@ def new_tags(clues: Clues, taken: set[int], joiner: str | None) -> list[str]:
     words = (clues.as_written(word) for word in by_weight if _could_be_tag(word) and word_term(word) not in taken)
     tags = list(islice(unknown(filter(None, words)), NEW_WORDS))
     if joiner is not None:
-        pairs = (pair for pair in pairwise(clues.page.title) if all(map(_can_be_joined, pair)))
+        pairs = (pair for pair in pairwise(clues.page.title) if _can_be_joined(*pair))
         tags += islice(unknown(joiner.join(map(clues.as_written, pair)) for pair in pairs), NEW_PHRASES)
     return tags
 
@@ -44,6 +45,8 @@ def _could_be_tag(word: str) -> bool:
     return word not in FILLER and len(word) < _LONGEST and not word.isdigit() and (len(word) > 1 or not word.isascii())
 
 
-def _can_be_joined(word: str) -> bool:
+def _can_be_joined(first: str, second: str) -> bool:
+    if not ((_could_be_tag(first) or first in _OPENS_A_NAME) and _could_be_tag(second)):
+        return False
     # Only scripts with capitals put spaces between all their words.
-    return _could_be_tag(word) and word.isalnum() and word.islower()
+    return all(word.isalnum() and word.islower() for word in (first, second))

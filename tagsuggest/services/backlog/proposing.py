@@ -72,7 +72,7 @@ def propose(
 
 
 def _suggestions(post: Post, view: "View", earlier: list[str], threshold: float, limit: int) -> list[Suggestion]:
-    from tagsuggest.engine.default.blanket import blanket_tags
+    from tagsuggest.engine.default.blanket import is_blanket
     from tagsuggest.engine.recommend import recommend
     from tagsuggest.engine.text import twin_key
     from tagsuggest.services.suggestions import make_query
@@ -80,7 +80,7 @@ def _suggestions(post: Post, view: "View", earlier: list[str], threshold: float,
     query = make_query(post.url, post.title, post.description, ()).after_a_pause()
     # Whatever the site's method, a threshold needs the default one's probabilities.
     found = recommend(query, view, limit=limit + len(earlier), min_score=threshold)
-    if doubtful := blanket_tags((one.tag for one in found), query, view):
+    if doubtful := {one.tag for one in found if is_blanket(one.tag, query, view)}:
         found = [replace(one, score=min(one.score, BLANKET_SCORE)) if one.tag in doubtful else one for one in found]
         found.sort(key=attrgetter("score"), reverse=True)
     found[1:] = [replace(one, score=one.score * FURTHER_TAGS) for one in found[1:]]
