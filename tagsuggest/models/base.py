@@ -34,6 +34,7 @@ def stored_owner(user_pk: Any) -> Any:
     return _owner_field().get_db_prep_save(user_pk, connections[database()])
 
 
+@cache
 def _owner_field() -> Any:
     return apps.get_model("tagsuggest", "Post")._meta.get_field("owner")
 

@@ -23,7 +23,7 @@ def rank(query: Query, view: View) -> Iterator[Suggestion]:
         score, tag = round(scores.item(column), 5), candidates.ids.item(column)
         if score < view.floor:
             return
-        if candidates.public and is_strangers_blanket(tag, candidates.clues, view):
+        if is_strangers_blanket(candidates, column):
             continue
         if view.guesses or score >= SURE_ENOUGH_TO_GUESS or candidates.is_tied_to_the_page(column):
             reasons = reasons or Reasons(candidates)

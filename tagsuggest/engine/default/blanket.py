@@ -7,6 +7,7 @@ import numpy as np
 
 from tagsuggest.engine.arrays import Array
 from tagsuggest.engine.default.clues import PLACES, Clues
+from tagsuggest.engine.default.features import Candidates
 from tagsuggest.engine.default.new_tags import FILLER
 from tagsuggest.engine.index import Index, owner_term
 from tagsuggest.engine.keys import NOBODY, tag_id
@@ -25,16 +26,20 @@ def is_blanket(tag: str, query: Query, view: View) -> bool:
     return index.tags.uses_of(tag_id(tag)) > NEARLY_ALL * index.size and not _speaks_for(Clues(query), tag, index)
 
 
-def is_strangers_blanket(tag: int, clues: Clues, view: View) -> bool:
+def is_strangers_blanket(candidates: Candidates, column: int) -> bool:
     """The same on one other person's public posts, for a tag that hardly anyone else uses."""
-    public, uses = view.public, view.public.tags.uses_of(tag)
-    if uses < max(FEWEST_USES, SMALLEST_SHARE * public.size) or view.own.tags.uses_of(tag):
+    if not candidates.public:
+        return False
+    public, tag = candidates.view.public, candidates.ids.item(column)
+    uses, *own_uses = candidates.evidence.uses[:, 0, column].tolist()
+    if any(own_uses) or uses < max(FEWEST_USES, SMALLEST_SHARE * public.size):
         return False
     posts = public.newest(tag, _POSTS_READ)
     owner = public.owner_term_of(posts.item(len(posts) // 2))
     if owner == owner_term(NOBODY) or not NEARLY_ALL < uses / public.count(owner) < 1 / NEARLY_ALL:
         return False
-    return _share_with(owner, posts, public) > NEARLY_ALL and not _speaks_for(clues, view.spelling(tag) or "", public)
+    is_theirs = _share_with(owner, posts, public) > NEARLY_ALL
+    return is_theirs and not _speaks_for(candidates.clues, public.tags.spelling(tag) or "", public)
 
 
 def _speaks_for(clues: Clues, tag: str, index: Index) -> bool:

@@ -30,6 +30,7 @@ USER_PRIOR = 0.1
 FEWEST_DOCUMENTS = 5
 MOST_TOPICS = 500
 MOST_USERS = 20_000
+TOP_TERMS = 100  # kept for each topic, so that listing the topics need not read the whole model
 TOPIC_COUNTS = (20, 50, 100, 150, 200)
 MOST_HELD_OUT_TOKENS = 100_000
 
@@ -65,7 +66,10 @@ def fit_lda(read: Reader, entries: Sequence[Entry], options: Options, progress: 
     # Importing numba takes longer than all the rest on a site that gets no further.
     from tagsuggest.engine.topics.gibbs import LdaSampler
 
-    return _run(LdaSampler(corpus.bags, topics, options.alpha, BETA, options.seed), corpus, options, progress)
+    model = _run(LdaSampler(corpus.bags, topics, options.alpha, BETA, options.seed), corpus, options, progress)
+    if read is tags_of:
+        model["top_rows"] = np.array([(-column).argsort(kind="stable")[:TOP_TERMS] for column in model["phi"].T])
+    return model
 
 
 def fit_tag_topic(entries: Sequence[Entry], options: Options, progress: Progress, *, with_users: bool) -> Arrays:

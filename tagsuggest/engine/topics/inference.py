@@ -1,8 +1,8 @@
 """Scoring with a trained topic model, in NumPy alone.
 
 A model holds `ids`, its vocabulary in ascending order; `phi`, P(term | topic), a row for each term; `sizes`, each
-topic's tokens; and `alpha`. TT and UTT add `tag_ids`, `tag_prior` and `theta`, P(topic | tag). UTT adds `owners` and
-`psi`, P(user | topic). Terms are ids, so a model holds no text.
+topic's tokens; and `alpha`. tLDA adds `top_rows`, each topic's likeliest terms. TT and UTT add `tag_ids`, `tag_prior`
+and `theta`, P(topic | tag). UTT adds `owners` and `psi`, P(user | topic). Terms are ids, so a model holds no text.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -59,11 +59,10 @@ def top_terms(model: Arrays) -> list[Iterator[tuple[int, float]]]:
     """Table 1: for each topic, the terms that the sampler put in it, the likeliest first."""
     phi = model["phi"]
     unseen = (1 / (model["sizes"] + len(phi) * BETA)).astype(phi.dtype)  # below any term with a count
-    cells = np.flatnonzero(phi > unseen)
-    terms, topics = np.divmod(cells, phi.shape[1])
-    order = topics.astype(np.uint16).argsort(kind="stable")
-    by_topic = np.split(order, np.bincount(topics, minlength=phi.shape[1]).cumsum()[:-1])
-    return [Scores(model["ids"][terms[found]], phi.take(cells[found])).best_first() for found in by_topic]
+    rows = model["top_rows"]
+    ids, values = model["ids"][rows], np.take_along_axis(phi.T, rows, axis=1)
+    is_seen = values > unseen[:, None]
+    return [zip(ids[at, seen].tolist(), values[at, seen].tolist(), strict=True) for at, seen in enumerate(is_seen)]
 
 
 def word_lda(model: Arrays, resource: Resource, view: View) -> Scores:
