@@ -13,7 +13,6 @@ from django.db.models import ForeignKey, ManyToManyRel, Model, QuerySet
 from tagsuggest.engine.keys import tag_key
 from tagsuggest.errors import InvalidInput
 from tagsuggest.hosts.attributes import field_named, name_of
-from tagsuggest.models.base import chunked
 
 
 class TagField:
@@ -38,13 +37,12 @@ class TagField:
 
     def names(self, pks: Collection[Any]) -> dict[str, list[str]]:
         """Each object's tags in the order they were added, by its primary key as text."""
-        links = self._links().filter(**{f"{self.object_column}__in": pks}).order_by("pk")
-        pairs = list(links.values_list(self.object_column, self.tag_column))
-        names: dict[Any, str] = {}
-        for chunk in chunked({tag for _, tag in pairs}):
-            names.update((tag.pk, name_of(tag)) for tag in self._tags().filter(pk__in=chunk))
+        links = self._links().filter(**{f"{self.object_column}__in": pks}).order_by()
+        # Asked to sort them, SQLite would read all of taggit's links for each chunk of objects.
+        rows = sorted(links.values_list("pk", self.object_column, self.tag_column))
+        names = {tag.pk: name_of(tag) for tag in self._tags().filter(pk__in=links.values(self.tag_column))}
         found = defaultdict(list)
-        for pk, tag in pairs:
+        for _, pk, tag in rows:
             if tag in names:
                 found[str(pk)].append(names[tag])
         return found

@@ -83,9 +83,9 @@ def write_drafts(
     by_source = dict(sorted({draft.source: draft for draft in drafts}.items()))
     stored = _read_stored(source for source in by_source if source not in new)
     now = timezone.now()
-    secret_tags = (secrets or Secrets()).in_each(
-        [(each.owner, each.scope, each.tag_ids) for each in by_source.values()]
-    )
+    # A host shows its objects' tags by its own rules.
+    asked = [(draft.owner, draft.scope, () if draft.object_id else draft.tag_ids) for draft in by_source.values()]
+    secret_tags = (secrets or Secrets()).in_each(asked)
     whole = [
         _filled_in(_guarded(draft, stored.get(source), its_secrets), stored.get(source), now)
         for (source, draft), its_secrets in zip(by_source.items(), secret_tags, strict=True)
@@ -149,8 +149,7 @@ def _read_stored(sources: Iterable[int]) -> dict[int, _Stored]:
 
 
 def _guarded(draft: Draft, stored: _Stored | None, secrets: set[int]) -> Draft:
-    # A host shows its objects' tags by its own rules.
-    if draft.object_id or (stored is None and not secrets):
+    if stored is None and not secrets:
         return draft
     hidden = to_hide(draft, stored.links if stored else (), bool(stored and stored.public), secrets)
     if hidden == ids_of(draft.hidden):

@@ -5,6 +5,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
 from tagsuggest import hosts
+from tagsuggest.engine.memo import roomy_memos
 from tagsuggest.hosts import registry
 
 
@@ -14,6 +15,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--scope", help="only this scope, such as blog.article")
 
+    @roomy_memos()
     def handle(self, *args: Any, scope: str | None, verbosity: int, **options: Any) -> None:
         if not registry.hosts:
             self.stdout.write("Nothing to sync. Call tagsuggest.register in an AppConfig's ready() to add a model.")
