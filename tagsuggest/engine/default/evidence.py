@@ -60,7 +60,10 @@ class Evidence:
             tag_counts.append(lookup.index.tags.counts.data.take(rows, axis=0).T)
         self._on_posts[..., 0] = 0
         self._posts = self._on_posts[..., 1:]
-        self._ages = np.abs(clues.now - self._created).astype(np.float32)
+        ages = (clues.now - self._created).astype(np.float32)
+        # The asker's own later posts are as far off as earlier ones. Other people's stand for what is going on now.
+        np.abs(ages[-1], out=ages[-1])
+        self._ages = np.maximum(ages, 0)
         counted = np.array(tag_counts, np.float32)
         self.uses, self._from_text = counted[:, USES, None], counted[:, USES_FROM_TEXT, None]
         by_term = np.array([(lookup.read, lookup.idf, lookup.worth) for lookup in lookups], np.float32)
