@@ -32,9 +32,7 @@ def _tune(job: Job, encoder: Encoder | None) -> Result:
     entries = [entry for entry in job.entries() if entry.tags]
     if count_dated(entries) < FEWEST_POSTS:
         return Result(note=f"The shipped ranker serves. Tuning needs {FEWEST_POSTS} public posts with tags and dates.")
-    shipped = shipped_ranker(job.name)
-    current = _serving_ranker(job)
-    current = current if current and current.origin == shipped.origin else None
+    shipped, current = shipped_ranker(job.name), _serving_ranker(job)
     trial = tune(entries, shipped, current, encoder, seed=job.options.seed, progress=job.progress)
     scores = {"F1@5 serving": round(trial.serving_score, 4), "F1@5 tuned": round(trial.tuned_score, 4)}
     is_better = trial.tuned_score > trial.serving_score
@@ -43,7 +41,7 @@ def _tune(job: Job, encoder: Encoder | None) -> Result:
 
 
 def _serving_ranker(job: Job) -> Ranker | None:
-    """An earlier run's ranker, unless it learned from a post since withdrawn."""
+    """An earlier run's ranker, unless it came from other shipped weights or learned from a post since withdrawn."""
     version = serving(job.scope)
     if version and job.name in version.parts and version.info["recipe"] == job.recipe:
         with suppress(NotTrained):

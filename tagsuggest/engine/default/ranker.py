@@ -55,9 +55,9 @@ def shipped_path(name: str) -> Path:
 def probabilities(candidates: Candidates) -> Array:
     """By the site's own ranker if it has one, tuned from the weights that this version ships."""
     ranker, view = shipped_ranker(candidates.ranker_name), candidates.view
-    with suppress(NotTrained):
-        tuned = Ranker(view.model(candidates.ranker_name))
-        # It has seen only public histories, and serves a mostly private one worse than the shipped net does.
-        if tuned.origin == ranker.origin and 2 * view.public.count(owner_term(view.owner)) >= view.own.size:
-            ranker = tuned
+    # Tuning has seen only public histories, and can serve a mostly private one far worse.
+    if 2 * view.public.count(owner_term(view.owner)) >= view.own.size:
+        with suppress(NotTrained):
+            tuned = Ranker(view.model(candidates.ranker_name))
+            ranker = tuned if tuned.origin == ranker.origin else ranker
     return ranker.probabilities(candidates.features(ranker.arrays))
